@@ -1,0 +1,51 @@
+import type { z } from 'zod';
+import type { Frame } from '../frame';
+import type { Store } from '../storage/store';
+import type { Report } from '../worker/api';
+import type { Worker } from '../worker/client';
+
+/** The run's options that operations depend on. */
+export interface OperationSettings {
+  detector: 'auto' | 'detr' | 'owlv2' | 'model';
+}
+
+/** What decides an operation's result, besides its arguments. */
+export interface Scene {
+  frames: Frame[];
+  settings: OperationSettings;
+}
+
+export interface OperationContext extends Scene {
+  store: Store;
+  worker: Worker;
+  /** A folder of weights that the user named instead of the shared cache. */
+  modelFolder?: string | undefined;
+  signal?: AbortSignal | undefined;
+  report: Report;
+}
+
+export interface OperationResult<Rec> {
+  record: Rec;
+  /**
+   * Set, to a cause and its remedy, when the surroundings kept the record from being whole (a failed download).
+   * The run goes on with it, and the next replay tries again.
+   */
+  setback?: string;
+}
+
+export interface Operation<Args = unknown, Rec = unknown> {
+  name: string;
+  /** For the planner, the checks and the docs: what it gives, and what that does not show. */
+  description: string;
+  args: z.ZodType<Args>;
+  record: z.ZodType<Rec>;
+  /** Code version, weights and settings: whatever else can change the record. It enters the key. */
+  version(args: Args, scene: Scene): unknown;
+  run(args: Args, context: OperationContext): Promise<OperationResult<Rec>>;
+  /** The frames that a reader of this record must see. */
+  framesToRead(record: Rec): number[];
+  /** The record in a few words. */
+  summarize(record: Rec): string;
+  /** Brings fields that follow from others back in line after a user's edit. */
+  normalize?(record: Rec): Rec;
+}

@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { z } from 'zod';
+import { digestOf, digestOfBytes } from '../graph/digest';
+
+/** A `.retac` folder: blobs by digest, and a disposable cache by key. */
+export class Store {
+  constructor(readonly root: string) {}
+
+  get blobFolder() {
+    return join(this.root, 'blobs');
+  }
+
+  blobPath(digest: string) {
+    return join(this.blobFolder, `${digest}.jpg`);
+  }
+
+  hasBlob(digest: string) {
+    return existsSync(this.blobPath(digest));
+  }
+
+  /** `digest` is given only to rebuild a blob that a run recorded, since encoders differ between machines. */
+  async putBlob(bytes: Uint8Array, digest = digestOfBytes(bytes)) {
+    if (!this.hasBlob(digest)) await write(this.blobPath(digest), bytes);
+    return digest;
+  }
+
+  cachePath(kind: string, key: unknown) {
+    return join(this.root, 'cache', kind, digestOf(key));
+  }
+
+  /** A missing or damaged entry is a miss. */
+  async cached<T>(kind: string, key: unknown, schema: z.ZodType<T>): Promise<T | undefined> {
+    try {
+      return schema.parse(JSON.parse(await readFile(this.cachePath(kind, key), 'utf8')));
+    } catch {
+      return undefined;
+    }
+  }
+
+  async cache(kind: string, key: unknown, value: unknown) {
+    await write(this.cachePath(kind, key), JSON.stringify(value));
+  }
+}
+
+async function write(file: string, data: Uint8Array | string) {
+  await mkdir(dirname(file), { recursive: true });
+  const content = typeof data === 'string' ? data : Buffer.from(data.buffer, data.byteOffset, data.byteLength);
+  // Blobs and cache entries can be rebuilt, so they are not worth a flush each.
+  await writeFileAtomic(file, content, { fsync: false });
+}
