@@ -7,6 +7,10 @@ import type { Worker } from '../worker/client';
 /** The run's options that operations depend on. */
 export interface OperationSettings {
   detector: 'auto' | 'detr' | 'owlv2' | 'model';
+  /** Where the detectors run. The default, `auto`, is CUDA where it is set up, and otherwise the processor. */
+  device?: 'auto' | 'cpu' | 'cuda' | 'webgpu' | 'dml' | 'coreml' | undefined;
+  /** DETR's arithmetic on the processor; the default is `int8`. Other devices always use `fp32`. */
+  precision?: 'int8' | 'fp32' | undefined;
 }
 
 /** What decides an operation's result, besides its arguments. */

@@ -1,0 +1,29 @@
+import type { Frame } from '../../frame';
+import type { OperationContext, OperationSettings } from '../operation';
+import type { Box } from './record';
+
+/** One box in one frame. Its corners are fractions of the frame's width and height. */
+export interface Find {
+  object: string;
+  box: Box;
+  score: number;
+}
+
+export interface Search {
+  objects: string[];
+  frames: Frame[];
+  threshold: number;
+  /** Called once for each frame, as soon as it is done. */
+  onFrame: (frame: Frame, finds: Find[], device: string) => void;
+}
+
+export interface Detector {
+  name: string;
+  defaultThreshold: number;
+  /** Why it cannot search for this name, if it cannot. */
+  refusal?(object: string): string | undefined;
+  /** All that decides its output, besides the frame and the names. */
+  version(settings: OperationSettings): unknown;
+  /** Resolves to a cause and its remedy if the weights could not be had. */
+  search(search: Search, context: OperationContext): Promise<string | undefined>;
+}

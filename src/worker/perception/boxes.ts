@@ -1,0 +1,7 @@
+import type { Box } from '../../operations/detection/record';
+
+/** The corners of one of a list of boxes that are stored as centre and size. */
+export function corners(boxes: Float32Array, index: number): Box {
+  const [x = 0, y = 0, width = 0, height = 0] = boxes.subarray(index * 4, index * 4 + 4);
+  return [x - width / 2, y - height / 2, x + width / 2, y + height / 2];
+}

@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import envPaths from 'env-paths';
+import { EnvHttpProxyAgent, fetch } from 'undici';
+import { messageOf } from '../../errors';
+import type { Report } from '../api';
+import { publish } from './publish';
+
+/** A model on the hub, pinned to its bytes. */
+export interface Checkpoint {
+  repository: string;
+  revision: string;
+  files: Record<string, { bytes: number; sha256: string }>;
+}
+
+export interface WeightSource {
+  checkpoint: Checkpoint;
+  /** Replaces the per-user cache. */
+  modelFolder?: string | undefined;
+}
+
+/** The run can go on without these weights. The message names no path or address, since it enters a record. */
+export class WeightsUnavailable extends Error {}
+
+export const checkpointFolder = ({ checkpoint, modelFolder }: WeightSource) =>
+  join(modelFolder ?? join(envPaths('retac', { suffix: '' }).cache, 'models'), checkpoint.repository);
+
+async function sha256Of(file: string) {
+  const hash = createHash('sha256');
+  await pipeline(createReadStream(file, { highWaterMark: 1 << 20 }), hash);
+  return hash.digest('hex');
+}
+
+const megabytes = (bytes: number) => Math.ceil(bytes / 1e6);
+
+async function download(path: string, file: string, bytes: number, onMegabyte: (done: number) => void) {
+  const hub = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '');
+  const dispatcher = new EnvHttpProxyAgent({ headersTimeout: 120_000, bodyTimeout: 120_000 });
+  const response = await fetch(`${hub}/${path}`, { dispatcher });
+  if (!response.ok || !response.body) throw new Error(`the hub answered ${response.status}`);
+  async function* counted(chunks: AsyncIterable<Uint8Array>) {
+    let received = 0;
+    for await (const chunk of chunks) {
+      const before = megabytes(received);
+      received += chunk.length;
+      if (received > bytes) throw new Error('the hub sent more than the published file');
+      if (megabytes(received) > before) onMegabyte(megabytes(received));
+      yield chunk;
+    }
+  }
+  await pipeline(response.body, counted, createWriteStream(file, { flush: true }));
+}
+
+/** The shortest true cause: `fetch` wraps system errors, whose messages hold paths and addresses. */
+function causeOf(error: unknown): string {
+  if (!(error instanceof Error)) return messageOf(error);
+  if (error.cause) return causeOf(error.cause);
+  return 'code' in error && typeof error.code === 'string' ? error.code : error.message;
+}
+
+/** The path of one of a checkpoint's files, downloaded if it is missing, and checked against its digest. */
+export async function weightFile(source: WeightSource, name: string, report: Report) {
+  const { repository, revision, files } = source.checkpoint;
+  const pinned = files[name];
+  if (!pinned) throw new Error(`${repository} has no file named ${name}.`);
+  const file = join(checkpointFolder(source), name);
+  if (existsSync(file) && (await sha256Of(file)) === pinned.sha256) return file;
+  // The cache is ours to repair; a file in the user's own folder is not ours to replace.
+  if (existsSync(file) && source.modelFolder) {
+    throw new WeightsUnavailable(
+      `${repository}/${name} in the model folder is not the published file. Replace it, or remove it to have it downloaded.`,
+    );
+  }
+  try {
+    await publish(file, async (draft) => {
+      const progress = { message: `Downloading ${repository} (MB)`, total: megabytes(pinned.bytes) };
+      const path = `${repository}/resolve/${revision}/${name}`;
+      await download(path, draft, pinned.bytes, (done) => report({ ...progress, done }));
+      if ((await sha256Of(draft)) !== pinned.sha256) throw new Error('its checksum is wrong');
+    });
+    return file;
+  } catch (error) {
+    throw new WeightsUnavailable(
+      `${repository}/${name} could not be downloaded (${causeOf(error)}). ` +
+        'Check the connection and rerun, set HF_ENDPOINT to a mirror, or name a model folder that holds it.',
+    );
+  }
+}
