@@ -1,1 +1,70 @@
-export {};
+import pLimit from 'p-limit';
+import { inputError } from '../../errors';
+import type { Frame, Sampling } from '../../frame';
+import { Store } from '../../storage/store';
+import type { Report } from '../api';
+import { sample as sampleSource, type Keep, type Source } from './sample';
+import { isStillImage } from './signature';
+
+/** Absolute paths of regular files: one video or image, several images, or the images of `folder`. */
+interface Media {
+  files: string[];
+  folder: string | undefined;
+  storeRoot: string;
+}
+
+type Sampled = Omit<Sampling, 'fingerprint'>;
+
+/** One video already keeps every core busy. More at once would only multiply memory. */
+const inTurn = pLimit(1);
+const underWay = new Map<string, Promise<Sampled>>();
+
+/** Samples frames into the store's blobs. Questions that ask for the same frames at once share the work. */
+export function sample(input: Media & { count: number }, report: Report) {
+  const key = JSON.stringify(input);
+  const job = underWay.get(key) ?? inTurn(sampleNow, input, report).finally(() => underWay.delete(key));
+  underWay.set(key, job);
+  return job;
+}
+
+/** Rebuilds blobs under the digests that `frames` record. */
+export function restore(input: Media & { frames: Frame[] }, report: Report) {
+  return inTurn(async () => {
+    const store = new Store(input.storeRoot);
+    const source = await open(input, report);
+    const digests = new Map(input.frames.map(({ sourceIndex, digest }) => [sourceIndex, digest]));
+    const indexes = [...digests.keys()].sort((a, b) => a - b);
+    let done = 0;
+    await source.read(indexes, async (index, { jpeg }) => {
+      await store.putBlob(jpeg, digests.get(index));
+      report({ message: 'Rebuilding frames', done: ++done, total: indexes.length });
+    });
+  });
+}
+
+export async function shrink({ jpeg, longSide }: { jpeg: Uint8Array; longSide: number }): Promise<Uint8Array> {
+  return (await import('./images')).shrinkJpeg(jpeg, longSide);
+}
+
+async function sampleNow(input: Media & { count: number }, report: Report): Promise<Sampled> {
+  const store = new Store(input.storeRoot);
+  const source = await open(input, report);
+  const found: Omit<Frame, 'id'>[] = [];
+  const keep: Keep = async (sourceIndex, { jpeg, time, width, height }) => {
+    found.push({ sourceIndex, time, width, height, digest: await store.putBlob(jpeg) });
+  };
+  await sampleSource(source, input.count, keep, report);
+  if (found.length === 0) {
+    const name = input.folder ?? input.files.join(', ');
+    throw inputError(`No frame of ${name} could be decoded.`, 'Check that it is complete and opens in another program.');
+  }
+  const frames = found.sort((a, b) => a.sourceIndex - b.sourceIndex).map((frame, i) => ({ id: i + 1, ...frame }));
+  return { frames, warnings: [...source.warnings].sort() };
+}
+
+/** Loads only the native library that these files need. */
+async function open({ files, folder }: Media, report: Report): Promise<Source> {
+  const [only] = folder === undefined && files.length === 1 ? files : [];
+  if (only !== undefined && !(await isStillImage(only))) return (await import('./video')).openVideo(only, report);
+  return (await import('./images')).openImages(files, folder !== undefined);
+}
