@@ -54,9 +54,7 @@ export class Decoder {
       }
       for await (const frame of this.send(packet)) {
         const index = wanted.get(Number(frame.pts));
-        if (index === undefined) continue;
-        this.damaged ||= frame.decodeErrorFlags !== 0 || frame.hasFlags(AV_FRAME_FLAG_CORRUPT);
-        yield [index, frame];
+        if (index !== undefined) yield [index, frame];
       }
       if (!packet) return;
       more = this.demuxer.next();
@@ -79,6 +77,7 @@ export class Decoder {
         this.damaged = true;
         break;
       }
+      this.damaged ||= this.frame.decodeErrorFlags !== 0 || this.frame.hasFlags(AV_FRAME_FLAG_CORRUPT);
       yield this.frame;
     }
     if (!packet) this.context.flushBuffers();
@@ -94,10 +93,9 @@ export class Decoder {
 
   private seekTo(key: Entry) {
     const { demuxer } = this;
-    const { num, den } = demuxer.stream.timeBase;
     this.fresh = false;
     return [0, 1, 10].some((secondsEarly) => {
-      if (!demuxer.seek(key.pts - Math.round((secondsEarly * den) / num))) return false;
+      if (!demuxer.seek(key.pts - Math.round(secondsEarly / demuxer.tick))) return false;
       while (demuxer.next() && demuxer.packet.pos <= key.position) {
         if (Number(demuxer.packet.pos) === key.position && Number(demuxer.packet.pts) === key.pts) return true;
       }

@@ -31,11 +31,22 @@ export class Demuxer {
       .sort((a, b) => area(b) - area(a));
     if (!stream) {
       this.close();
-      throw inputError(`${file} has no video track.`, 'Give a video, a folder of images or image files.');
+      throw inputError(`${file} has no video track.`, 'Give a complete video, a folder of images or image files.');
     }
     this.stream = stream;
     this.streamIndex = stream.index;
     for (const other of this.format.streams) if (other.index !== stream.index) other.discard = AVDISCARD_ALL;
+  }
+
+  /** Seconds in one unit of the stream's timestamps. */
+  get tick() {
+    return this.stream.timeBase.num / this.stream.timeBase.den;
+  }
+
+  /** The length in seconds that the header claims; negative if it claims none. */
+  get claimedSeconds() {
+    const { duration } = this.stream;
+    return duration > 0 ? Number(duration) * this.tick : Number(this.format.duration) / 1e6;
   }
 
   /** False at the end of the file, or of its readable part. */

@@ -2,7 +2,6 @@ import {
   AV_FRAME_DATA_DISPLAYMATRIX,
   AV_FRAME_FLAG_INTERLACED,
   AV_PKT_DATA_DISPLAYMATRIX,
-  AVCOL_PRI_BT2020,
   AVCOL_SPC_UNSPECIFIED,
   AVCOL_PRI_UNSPECIFIED,
   AVCOL_TRC_ARIB_STD_B67,
@@ -32,11 +31,12 @@ export function filtersFor(frame: Frame, stream: Stream) {
   ].join(',');
 }
 
-function toneMap({ colorSpace, colorPrimaries }: Frame) {
+function toneMap({ colorSpace, colorPrimaries, colorTrc }: Frame) {
   return [
     ...(colorSpace === AVCOL_SPC_UNSPECIFIED ? ['setparams=colorspace=bt2020nc'] : []),
-    ...(colorPrimaries === AVCOL_PRI_UNSPECIFIED ? [`setparams=color_primaries=${AVCOL_PRI_BT2020}`] : []),
-    `zscale=transfer=linear:primaries=bt709:npl=${HDR_WHITE}`,
+    ...(colorPrimaries === AVCOL_PRI_UNSPECIFIED ? ['setparams=color_primaries=bt2020'] : []),
+    // The approximate gamma treats HLG channel by channel, which oversaturates.
+    `zscale=transfer=linear:primaries=bt709:npl=${HDR_WHITE}:agamma=${colorTrc === AVCOL_TRC_SMPTE2084}`,
     'format=gbrpf32le',
     // Mobius leaves shadows and midtones as they are, and compresses only the highlights.
     `tonemap=mobius:param=0.5:desat=0:peak=${HDR_PEAK / HDR_WHITE}`,

@@ -21,6 +21,8 @@ export interface Timeline {
 }
 
 const REPORT_EVERY = 5000;
+/** A header's length may be that of the sound, which can run a little longer. */
+const SLACK_SECONDS = 2;
 const VP8_SHOW_FRAME = 0x10;
 
 /** Reads every packet, since headers miscount trimmed and cut-off files and browsers write no count at all. */
@@ -28,7 +30,7 @@ export function scan(demuxer: Demuxer, report: Report): Timeline {
   const { packet, stream } = demuxer;
   const isVp8 = stream.codecpar.codecId === AV_CODEC_ID_VP8;
   const timeline: Timeline = { shown: [], keys: [], ordered: true, damaged: false };
-  let lastKey = -Infinity;
+  let [lastKey, end] = [-Infinity, 0];
   for (let order = 0; demuxer.next(); order++) {
     const { pts, flags, isKeyframe } = packet;
     const entry = { order, pts: Number(pts), position: Number(packet.pos) };
@@ -41,7 +43,9 @@ export function scan(demuxer: Demuxer, report: Report): Timeline {
     timeline.shown.push(entry);
     if (pts === AV_NOPTS_VALUE || (isKeyframe && entry.pts <= lastKey)) timeline.ordered = false;
     if (isKeyframe) lastKey = entry.pts;
+    end = Math.max(end, entry.pts + Number(packet.duration));
   }
+  if (timeline.ordered && end * demuxer.tick < demuxer.claimedSeconds - SLACK_SECONDS) timeline.damaged = true;
   timeline.shown.sort((a, b) => a.pts - b.pts);
   return timeline;
 }

@@ -1,13 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { AV_LOG_FATAL, AV_NOPTS_VALUE } from 'node-av/constants';
-import { Log } from 'node-av/lib';
+import { Log, type Frame } from 'node-av/lib';
 import type { Report } from '../api';
 import { Decoder } from './decoder';
 import { Demuxer } from './demuxer';
 import { encodeJpeg } from './jpeg';
 import type { Source } from './sample';
 import { groupsOf, scan, type Timeline } from './timeline';
-import { type Frame } from 'node-av/lib';
 
 Log.setLevel(AV_LOG_FATAL);
 
@@ -28,7 +27,7 @@ type WithDecoder = (threads: number, use: (decoder: Decoder) => Promise<void>) =
 
 export async function openVideo(file: string, report: Report): Promise<Source> {
   const warnings = new Set<string>();
-  const damage = `${file} is damaged or cut short, so some frames may show errors.`;
+  const damage = `${file} is damaged or cut short: some frames may be missing or show errors.`;
   const withDecoder: WithDecoder = async (threads, use) => {
     const decoder = new Decoder(new Demuxer(file), threads);
     await use(decoder).finally(() => decoder.close());
@@ -36,7 +35,7 @@ export async function openVideo(file: string, report: Report): Promise<Source> {
   };
 
   const demuxer = new Demuxer(file);
-  const tick = demuxer.stream.timeBase.num / demuxer.stream.timeBase.den;
+  const { tick } = demuxer;
   const timeline = scan(demuxer, report);
   demuxer.close();
   if (timeline.damaged) warnings.add(damage);
