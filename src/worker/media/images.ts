@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import pLimit from 'p-limit';
 import sharp from 'sharp';
 import { inputError, messageOf, RetacError } from '../../errors';
@@ -23,7 +24,7 @@ export function openImages(files: string[], lenient: boolean): Source {
         const file = files[index] ?? '';
         const picture = await readImage(file).catch((error: unknown) => {
           if (error instanceof RetacError) throw error;
-          const cause = `${file} is not an image that can be read (${messageOf(error).split('\n')[0] ?? ''}).`;
+          const cause = `${basename(file)} is not an image that can be read (${messageOf(error).split('\n')[0] ?? ''}).`;
           if (!lenient) throw inputError(cause, 'Give one video, or JPEG, PNG, WebP, AVIF or TIFF images.');
           warnings.add(cause);
         });

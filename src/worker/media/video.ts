@@ -27,7 +27,7 @@ type WithDecoder = (threads: number, use: (decoder: Decoder) => Promise<void>) =
 
 export async function openVideo(file: string, report: Report): Promise<Source> {
   const warnings = new Set<string>();
-  const damage = `${file} is damaged or cut short: some frames may be missing or show errors.`;
+  const damage = 'The video is damaged or cut short: some frames may be missing or show errors.';
   const withDecoder: WithDecoder = async (threads, use) => {
     const decoder = new Decoder(new Demuxer(file), threads);
     await use(decoder).finally(() => decoder.close());
