@@ -1,6 +1,6 @@
 import type { Frame } from '../../frame';
 import type { OperationContext, OperationSettings } from '../operation';
-import type { Box } from './record';
+import type { Box, Unsearched } from './record';
 
 /** One box in one frame. Its corners are fractions of the frame's width and height. */
 export interface Find {
@@ -17,6 +17,13 @@ export interface Search {
   onFrame: (frame: Frame, finds: Find[], device: string) => void;
 }
 
+export interface Shortfall {
+  /** A cause and its remedy, if the weights could not be had. */
+  setback?: string | undefined;
+  /** Names that turned out to be beyond the detector. */
+  refused?: Unsearched[] | undefined;
+}
+
 export interface Detector {
   name: string;
   defaultThreshold: number;
@@ -24,6 +31,5 @@ export interface Detector {
   refusal?(object: string): string | undefined;
   /** All that decides its output, besides the frame and the names. */
   version(settings: OperationSettings): unknown;
-  /** Resolves to a cause and its remedy if the weights could not be had. */
-  search(search: Search, context: OperationContext): Promise<string | undefined>;
+  search(search: Search, context: OperationContext): Promise<Shortfall>;
 }

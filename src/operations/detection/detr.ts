@@ -19,10 +19,10 @@ const FinishedImage = Sighting.extend({ image: z.int() });
 const options = ({ device = 'auto', precision = 'int8' }: OperationSettings) => ({ device, precision });
 
 export function detr(checkpoint: Checkpoint): Detector {
-  const version = (settings: OperationSettings) => ({ code: 1, weights: checkpoint.files, ...options(settings) });
+  const version = (settings: OperationSettings) => ({ code: 2, weights: checkpoint.files, ...options(settings) });
   return {
     name: 'detr',
-    defaultThreshold: 0.7,
+    defaultThreshold: 0.8,
     version,
     refusal: (object) =>
       cocoClass(object) === undefined
@@ -47,7 +47,7 @@ export function detr(checkpoint: Checkpoint): Detector {
         if (sighting) finish(frame, sighting);
         else unseen.push(frame);
       }
-      if (unseen.length === 0) return undefined;
+      if (unseen.length === 0) return {};
 
       // Each frame is kept as it comes, so that a cancelled search goes on where it stopped.
       const writes: Promise<unknown>[] = [];
@@ -68,7 +68,7 @@ export function detr(checkpoint: Checkpoint): Detector {
       const { setback } = await worker
         .call('perception.detr', input, { signal, report: onProgress })
         .finally(() => Promise.all(writes));
-      return setback;
+      return { setback };
     },
   };
 }

@@ -2,9 +2,10 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { Frame } from '../../frame';
 import type { Worker } from '../../worker/client';
 import type { Operation, OperationContext, OperationResult, OperationSettings } from '../operation';
-import { DETR } from './checkpoints';
+import { DETR, OWLV2 } from './checkpoints';
 import type { Detector, Find, Search } from './detector';
 import { detr } from './detr';
+import { owlv2 } from './owlv2';
 import {
   buildRecord,
   DetectionArgs,
@@ -60,13 +61,14 @@ async function detect(args: DetectionArgs, detectors: Detectors, context: Operat
       context.report({ message: `Looking for ${objects.join(', ')}`, done: ++done, total, partial });
     };
     const threshold = args.box_threshold ?? detector.defaultThreshold;
-    const setback = await detector.search({ objects, frames, threshold, onFrame }, context);
+    const { setback, refused = [] } = await detector.search({ objects, frames, threshold, onFrame }, context);
     if (setback) {
       // Boxes from the cached frames alone would put a first appearance too late.
       unsearched.push(...objects.map((object) => ({ object, reason: setback })));
       setbacks.push(setback);
     } else {
       found.forEach((detection) => detections.push(detection));
+      unsearched.push(...refused);
       if (ranOn) devices[detector.name] = ranOn;
     }
   }
@@ -110,4 +112,4 @@ export const detectionWith = (detectors: Detectors): Operation<DetectionArgs, De
   normalize: normalizeRecord,
 });
 
-export const objectDetection = detectionWith([detr(DETR)]);
+export const objectDetection = detectionWith([detr(DETR), owlv2(OWLV2)]);

@@ -8,9 +8,10 @@ export interface Image {
   data: Uint8Array;
 }
 
+/** Colour profiles are ignored, as they were when the detectors were trained. */
 export async function decode(file: string): Promise<Image> {
   try {
-    const { data, info } = await sharp(file)
+    const { data, info } = await sharp(file, { ignoreIcc: true })
       .toColourspace('srgb')
       .removeAlpha()
       .raw()

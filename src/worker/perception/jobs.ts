@@ -1,17 +1,17 @@
 import pLimit from 'p-limit';
 import type { Report } from '../api';
 import { runDetr } from './detr/detect';
+import { runOwlv2 } from './owlv2/detect';
 import { WeightsUnavailable } from './weights';
 
 // A network takes every core, and two jobs at once would each download and load it.
 const oneAtATime = pLimit(1);
 
 const job =
-  <Input>(run: (input: Input, report: Report) => Promise<void>) =>
-  async (input: Input, report: Report): Promise<{ setback?: string }> => {
+  <Input, Output>(run: (input: Input, report: Report) => Promise<Output>) =>
+  async (input: Input, report: Report): Promise<{ output?: Output; setback?: string }> => {
     try {
-      await oneAtATime(run, input, report);
-      return {};
+      return { output: await oneAtATime(() => run(input, report)) };
     } catch (error) {
       if (error instanceof WeightsUnavailable) return { setback: error.message };
       throw error;
@@ -19,3 +19,4 @@ const job =
   };
 
 export const detr = job(runDetr);
+export const owlv2 = job(runOwlv2);

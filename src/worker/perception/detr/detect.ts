@@ -5,12 +5,12 @@ import { chooseDevice, type DeviceChoice } from '../onnx/devices';
 import { floats, openSession } from '../onnx/sessions';
 import type { WeightSource } from '../weights';
 import { networkInputs } from './inputs';
-import { FP32 } from './network';
+import { RECIPES } from './network';
 
 export interface DetrJob extends WeightSource {
   images: string[];
   device: DeviceChoice;
-  precision: 'int8' | 'fp32';
+  precision: keyof typeof RECIPES;
 }
 
 const LABELS = 92;
@@ -32,7 +32,7 @@ function scoredBoxes(scores: Float32Array, boxes: Float32Array) {
 /** Reports each image's boxes, of every class, as a partial result. */
 export async function runDetr(job: DetrJob, report: Report) {
   const device = await chooseDevice(job.device);
-  const session = await openSession(job, FP32, device, report);
+  const session = await openSession(job, RECIPES[device === 'cpu' ? job.precision : 'fp32'], device, report);
   for await (const [image, pixels] of prefetched(job.images, decode)) {
     const { scores, boxes } = await session.run(networkInputs(pixels));
     report({ message: 'Detecting', partial: { image, device, boxes: scoredBoxes(floats(scores), floats(boxes)) } });

@@ -9,10 +9,8 @@ const BACKBONE_STRIDE = 32;
 /** Height and width at which the network sees an image, rounded as the reference implementation does. */
 export function networkSize({ width, height }: Pick<Image, 'width' | 'height'>): [number, number] {
   const [short, long] = [Math.min(width, height), Math.max(width, height)];
-  const [newShort, newLong] =
-    (long / short) * SHORT_SIDE > LONGEST_SIDE
-      ? [Math.max(1, Math.round((LONGEST_SIDE * short) / long)), LONGEST_SIDE]
-      : [SHORT_SIDE, Math.floor((SHORT_SIDE * long) / short)];
+  const exactShort = Math.min(SHORT_SIDE, (LONGEST_SIDE * short) / long);
+  const [newShort, newLong] = [Math.max(1, Math.round(exactShort)), Math.floor((exactShort * long) / short)];
   return height <= width ? [newShort, newLong] : [newLong, newShort];
 }
 

@@ -1,10 +1,13 @@
-import { InferenceSession } from 'onnxruntime-node';
+import { availableParallelism } from 'node:os';
+import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { inputError } from '../../../errors';
 import type { OperationSettings } from '../../../operations/operation';
 import { DataType, Graph } from './graph';
 
 export type DeviceChoice = NonNullable<OperationSettings['device']>;
 export type Device = Exclude<DeviceChoice, 'auto'>;
+
+const MOST_THREADS = 8;
 
 const NEEDS: Record<Exclude<Device, 'cpu'>, string> = {
   cuda: "Linux, an NVIDIA card, CUDA, cuDNN and onnxruntime-node's CUDA files",
@@ -32,3 +35,27 @@ export async function chooseDevice(choice: DeviceChoice): Promise<Device> {
   if (choice === 'cpu' || (await works(choice))) return choice;
   throw inputError(`The device ${choice} is not available: it needs ${NEEDS[choice]}.`, 'Choose auto or cpu.');
 }
+
+/** x86 processors that lack VNNI add pairs of 8-bit products in 16 bits, which the largest ones overflow. */
+async function signedBytesOverflow() {
+  const side = 32;
+  const graph = new Graph();
+  const weights = graph.constant(new Int8Array(side * side).fill(127), [side, side]);
+  graph.output(
+    'y',
+    graph.op('MatMulInteger', [graph.input('x', DataType.UINT8, [side, side]), weights]),
+    DataType.INT32,
+  );
+  const session = await InferenceSession.create(graph.serialize(), { intraOpNumThreads: 1 });
+  const { y } = await session.run({ x: new Tensor(new Uint8Array(side * side).fill(255), [side, side]) });
+  await session.release();
+  return y?.data[0] !== side * 255 * 127;
+}
+
+export const sessionOptions = async (device: Device): Promise<InferenceSession.SessionOptions> => ({
+  executionProviders: [device],
+  // onnxruntime would count the machine's cores, not those that this process may use.
+  intraOpNumThreads: Math.min(availableParallelism(), MOST_THREADS),
+  // The safe kernels halve the speed of a processor that does not need them.
+  extra: { session: { x64quantprecision: (await signedBytesOverflow()) ? '1' : '0' } },
+});

@@ -1,14 +1,15 @@
 import type { Graph, Value } from './graph';
-import type { Floats, Safetensors } from './safetensors';
+import { quantizeChannels } from './quantize';
+import type { Safetensors } from './safetensors';
 
 /** PyTorch keeps a linear layer as [outputs, inputs]; MatMul wants [inputs, outputs]. */
-export function transposed({ dims: [rows = 0], data }: Floats): Floats {
+function transposed<Data extends Float32Array | Int8Array>(data: Data, rows: number): [Data, number[]] {
   const columns = data.length / rows;
-  const result = new Float32Array(data.length);
+  const result = data.slice() as Data;
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) result[column * rows + row] = data[row * columns + column] ?? 0;
   }
-  return { dims: [columns, rows], data: result };
+  return [result, [columns, rows]];
 }
 
 /** The blocks that transformers are made of, each named as in the PyTorch checkpoint. */
@@ -28,9 +29,18 @@ export class Layers {
   }
 
   linear(name: string, x: Value) {
-    const { data, dims } = transposed(this.weights.read(`${name}.weight`));
-    const product = this.graph.op('MatMul', [x, this.graph.constant(data, dims)]);
+    const { data, dims } = this.weights.read(`${name}.weight`);
+    const product = this.graph.op('MatMul', [x, this.graph.constant(...transposed(data, dims[0] ?? 1))]);
     return this.weights.has(`${name}.bias`) ? this.add(product, this.parameter(`${name}.bias`)) : product;
+  }
+
+  /** A linear layer with 8-bit weights, whose input is quantized as it arrives. */
+  quantizedLinear(name: string, x: Value) {
+    const { graph } = this;
+    const { bytes, scales } = quantizeChannels(this.weights.read(`${name}.weight`));
+    const weights = [graph.constant(...transposed(bytes, scales.length)), graph.constant(scales)];
+    const zeros = graph.constant(new Int8Array(scales.length));
+    return graph.op('com.microsoft:DynamicQuantizeMatMul', [x, ...weights, zeros, this.parameter(`${name}.bias`)]);
   }
 
   layerNorm(name: string, x: Value) {

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { InferenceSession, type Tensor } from 'onnxruntime-node';
 import { failure, messageOf } from '../../../errors';
@@ -8,7 +7,7 @@ import { digestOf } from '../../../graph/digest';
 import type { Report } from '../../api';
 import { publish } from '../publish';
 import { checkpointFolder, weightFile, type WeightSource } from '../weights';
-import type { Device } from './devices';
+import { sessionOptions, type Device } from './devices';
 import { MODEL_FILE, writeGraph } from './graph';
 import { Layers } from './layers';
 import { Safetensors } from './safetensors';
@@ -32,13 +31,6 @@ async function builtModel(source: WeightSource, recipe: Recipe, folder: string, 
   }
 }
 
-export const sessionOptions = (device: Device): InferenceSession.SessionOptions => ({
-  executionProviders: [device],
-  intraOpNumThreads: Math.min(availableParallelism(), 8),
-  // Without this, signed 8-bit weights overflow on x86 processors that lack VNNI.
-  extra: { session: { x64quantprecision: '1' } },
-});
-
 const sessions = new Map<string, InferenceSession>();
 
 /** Downloads, builds and loads a model, as far as that has not been done. */
@@ -50,7 +42,7 @@ export async function openSession(source: WeightSource, recipe: Recipe, device: 
   if (open) return open;
   await builtModel(source, recipe, folder, report);
   try {
-    const session = await InferenceSession.create(join(folder, MODEL_FILE), sessionOptions(device));
+    const session = await InferenceSession.create(join(folder, MODEL_FILE), await sessionOptions(device));
     sessions.set(key, session);
     return session;
   } catch (error) {
