@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { build, type BuildOptions } from 'esbuild';
 
 const common: BuildOptions = {
@@ -10,15 +11,26 @@ const common: BuildOptions = {
 
 const node: BuildOptions = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
+// Bundled CommonJS packages expect these, which ES modules lack.
+const COMMONJS = `import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url), __filename = import.meta.filename;`;
+
+rmSync('dist/chunks', { recursive: true, force: true });
 await Promise.all([
   build({
     ...node,
-    entryPoints: { worker: 'src/worker/main.ts' },
+    entryPoints: { worker: 'src/worker/main.ts', cli: 'src/cli/main.ts' },
     format: 'esm',
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
     external: ['node-av', 'onnxruntime-node', 'sharp'],
-    // Bundled CommonJS packages call `require`, which ES modules lack.
-    banner: { js: "import { createRequire as __cr } from 'node:module'; const require = __cr(import.meta.url);" },
+    banner: { js: COMMONJS },
+  }),
+  build({
+    ...node,
+    entryPoints: ['src/extension.ts'],
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    external: ['vscode'],
   }),
 ]);

@@ -1,14 +1,9 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 
-export const ROOT = resolve(import.meta.dirname, '../..');
-export const WORKER_SCRIPT = join(ROOT, 'dist/worker.js');
-export const SAMPLE_VIDEO = join(ROOT, 'media/sample/room.mp4');
-
-/** Where `.ci/run` installs code-server, llama.cpp and Python. */
-export const TOOLS = process.env.RETAC_TEST_TOOLS ?? join(homedir(), '.cache/retac-test-tools');
+export * from './paths';
 
 /** A folder that is removed when the current test ends. */
 export function scratch() {

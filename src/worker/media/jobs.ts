@@ -6,9 +6,6 @@ import type { Report } from '../api';
 import { sample as sampleSource, type Keep, type Source } from './sample';
 import { isStillImage } from './signature';
 
-// write-file-atomic reads `__filename`, which a bundled ES module lacks.
-Object.assign(globalThis, { __filename: import.meta.filename });
-
 /** Absolute paths of regular files: one video or image, several images, or the images of `folder`. */
 interface Media {
   files: string[];

@@ -1,0 +1,15 @@
+import type { Agent } from '../agent';
+import { retac } from './controller';
+import { editing } from './editing';
+import { ROLES } from './roles';
+import { ruleBook } from './rules/book';
+import { STAGE } from './state';
+
+export const retacAgent: Agent = {
+  name: 'retac',
+  stages: Object.values(STAGE),
+  roles: ROLES,
+  rules: ruleBook,
+  run: retac,
+  editing,
+};

@@ -1,0 +1,37 @@
+import type { Result } from '../../graph/entries';
+import type { AgentContext } from '../agent';
+import { directAnswer, nativePass, retained } from './native';
+import { perceive } from './perception';
+import { planFor } from './planning';
+import { latestAnswer, reason } from './reasoning';
+import { recoveryFor } from './recovery';
+import type { Round } from './state';
+import { verify } from './verification';
+
+/** Every round asks for everything again. The graph reuses what is unchanged, which is what makes recovery selective. */
+export async function retac(context: AgentContext): Promise<Result> {
+  const first = await nativePass(context);
+  const direct = directAnswer(context, first);
+  if (direct !== null) return { status: 'DIRECT', answer: direct, recoveries: 0 };
+
+  const past: Round[] = [];
+  for (;;) {
+    context.graph.beginRound(past.length);
+    const native = retained(context, first, past);
+    const plan = await planFor(context, native, past);
+    const acquisitions = await perceive(context, { native, plan }, past);
+    const reasoning = await reason(context, { native, plan, acquisitions }, past);
+    const attempt = { native, plan, acquisitions, reasoning };
+
+    const verification = await verify(context, attempt, past);
+    const ending = { answer: latestAnswer(context, first, [...past, attempt]), recoveries: past.length };
+    if (!verification.failed) {
+      if (context.task.answerIn(reasoning.value.candidate_answer) !== null) return { status: 'VERIFIED', ...ending };
+      return { status: 'UNVERIFIED', ...ending, note: 'The checks passed, but the last round gave no answer.' };
+    }
+
+    const { recovery, note } = recoveryFor(context, attempt, verification.failed, context.options.budget - past.length);
+    if (!recovery) return { status: 'UNVERIFIED', ...ending, note };
+    past.push({ ...attempt, verification, recovery });
+  }
+}

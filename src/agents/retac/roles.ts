@@ -1,0 +1,155 @@
+// What each role is shown. These schemas are the variables of the templates.
+import { z } from 'zod';
+import { ShownFrames, type Role, type RoleInputs } from '../../models/role';
+import { Definition } from '../../operations/toolbox';
+import { Asked } from '../task';
+import {
+  CheckReply,
+  Claim,
+  Evidence,
+  NativeReply,
+  Need,
+  PlanReply,
+  Reading,
+  Reasoning,
+  Recovery,
+  Requirement,
+  Step,
+} from './schemas';
+import nativeText from './templates/native.md';
+import perceiverText from './templates/perceiver.md';
+import perceptionCheckText from './templates/perception_check.md';
+import planCheckText from './templates/plan_check.md';
+import plannerText from './templates/planner.md';
+import reasonCheckText from './templates/reason_check.md';
+import reasonerText from './templates/reasoner.md';
+
+const role = <In extends RoleInputs, Reply>(
+  name: string,
+  template: string,
+  reply: z.ZodType<Reply>,
+  inputs: z.ZodType<In>,
+): Role<In, Reply> => ({ name, template, reply, inputs });
+
+export type InputsOf<R> = R extends Role<infer In, unknown> ? In : never;
+
+const frames = ShownFrames;
+const frame_count = z.int().describe('How many frames were sampled; their ids count from 1');
+const requirements = z.array(Need).describe('The facts that the answer needs');
+const standing = z
+  .array(Requirement)
+  .describe('The facts that the answer needs, and whether the first look settled them');
+const evidence = z.array(Evidence).describe('The active evidence');
+const operations = z.array(Definition).describe('What each operation takes and gives');
+const revision = Recovery.nullable().describe('What the checks found wrong last time; null at first');
+const record = z.unknown().describe("The operation's raw record");
+
+export const AskedCriterion = z.object({
+  criterion: z.string(),
+  target: z.string(),
+  concern: z.string().nullable().describe('Why a later check doubts it; null unless this is a recheck'),
+});
+const criteria = z.array(AskedCriterion).describe('The criteria to judge in this call');
+
+export const native = role('native', nativeText, NativeReply, z.object({ ...Asked.shape, frames, frame_count }));
+
+export const planner = role(
+  'planner',
+  plannerText,
+  PlanReply,
+  z.object({
+    ...Asked.shape,
+    frames,
+    frame_count,
+    requirements: standing,
+    evidence,
+    operations,
+    old_plan: PlanReply.nullable().describe('The plan to revise; null at first'),
+    revision,
+  }),
+);
+
+export const perceiver = role(
+  'perceiver',
+  perceiverText,
+  Reading,
+  z.object({
+    question: Asked.shape.question,
+    frames,
+    frame_count,
+    step: Step.omit({ id: true, targets: true }).describe('The step that was run'),
+    targets: z.array(Need).describe('The requirements that the step is meant to settle'),
+    record,
+    revision,
+  }),
+);
+
+export const reasoner = role(
+  'reasoner',
+  reasonerText,
+  Reasoning,
+  z.object({
+    ...Asked.shape,
+    frames,
+    requirements,
+    evidence,
+    earlier_rounds: z
+      .array(z.object({ claims: z.array(Claim), candidate_answer: z.string().nullable(), recovery: Recovery }))
+      .describe('Reasoning that did not pass, and what was done about it'),
+    revision,
+  }),
+);
+
+export const planCheck = role(
+  'plan_check',
+  planCheckText,
+  CheckReply,
+  z.object({
+    ...Asked.shape,
+    frames,
+    criteria,
+    requirements: standing,
+    steps: z.array(Step).describe('The steps under check'),
+    operations,
+  }),
+);
+
+export const perceptionCheck = role(
+  'perception_check',
+  perceptionCheckText,
+  CheckReply,
+  z.object({
+    frames,
+    frame_count,
+    criteria,
+    requirements,
+    evidence,
+    records: z
+      .array(z.object({ step: z.string(), operation: z.string(), record }))
+      .describe('The raw records of the evidence under check'),
+    acquisitions: z
+      .array(
+        Step.omit({ expected_output: true }).extend({
+          error: z.string().nullable(),
+          unresolved: z.array(z.string()),
+          conflicts: z.array(z.string()),
+        }),
+      )
+      .describe('How each step went; given when coverage is asked'),
+  }),
+);
+
+export const reasonCheck = role(
+  'reason_check',
+  reasonCheckText,
+  CheckReply,
+  z.object({
+    ...Asked.shape,
+    frames,
+    criteria,
+    evidence,
+    reasoning: Reasoning.describe('The claims and the answer under check'),
+  }),
+);
+
+export const ROLES = [native, planner, perceiver, reasoner, planCheck, perceptionCheck, reasonCheck];

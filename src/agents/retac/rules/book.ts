@@ -1,0 +1,33 @@
+import { inputError } from '../../../errors';
+import type { Role, RoleInputs } from '../../../models/role';
+import type { RuleBook } from '../../../models/rule-model';
+import * as roles from '../roles';
+import { plan, readRecord, requirementsOf } from './acquiring';
+import { checkPerception, checkPlan, checkReasoning } from './checking';
+import { reasonAbout } from './ordering';
+import { parseQuestion } from './question';
+
+const plays = <In extends RoleInputs, Reply>(role: Role<In, Reply>, reply: (inputs: In) => Reply) =>
+  [role.name, (inputs: unknown): unknown => reply(role.inputs.parse(inputs))] as const;
+
+const REPLIES = new Map([
+  plays(roles.native, requirementsOf),
+  plays(roles.planner, plan),
+  plays(roles.perceiver, readRecord),
+  plays(roles.reasoner, reasonAbout),
+  plays(roles.planCheck, checkPlan),
+  plays(roles.perceptionCheck, checkPerception),
+  plays(roles.reasonCheck, checkReasoning),
+]);
+
+export const ruleBook: RuleBook = {
+  version: 1,
+  admit(question, choices) {
+    if (parseQuestion({ question, choices: choices.map((text) => ({ letter: '', text })) })) return;
+    throw inputError(
+      'The built-in rules answer only which of several objects appears first, or in what order they appear.',
+      'For any other question choose a model: --model NAME --base-url URL, or "ReTAC: Choose Model" in the editor.',
+    );
+  },
+  reply: (role, inputs) => REPLIES.get(role)?.(inputs),
+};

@@ -1,0 +1,155 @@
+import { dirname, resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { inputError } from '../errors';
+import { ModelDirectory } from '../models/directory';
+import type { RunHooks } from '../runs/execute';
+import type { Host } from '../runs/host';
+import { Worker } from '../worker/client';
+import { OpenRun } from './open-run';
+
+export const RUN_EDITOR = 'retac.run';
+
+export const secretFor = (baseUrl: string) => `key:${baseUrl.replace(/\/+$/, '')}`;
+
+/** What the extension's features share: open runs, and the means to run things. */
+export class Workbench implements vscode.Disposable {
+  private readonly runs = new Map<string, { run: OpenRun; holders: number }>();
+  private readonly jobs = new Set<{ file: string | undefined; cancel: AbortController }>();
+  private readonly activated = new vscode.EventEmitter<OpenRun | undefined>();
+  private readonly workers = new Set<Worker>();
+  private active: OpenRun | undefined;
+
+  readonly onDidChangeActiveRun = this.activated.event;
+
+  constructor(readonly context: vscode.ExtensionContext) {}
+
+  /** The run whose editor had the focus last, for as long as that editor is open. */
+  get activeRun() {
+    return this.active;
+  }
+
+  set activeRun(run) {
+    if (run === this.active) return;
+    this.active = run;
+    this.activated.fire(run);
+  }
+
+  /** The shared OpenRun of a file, until the holder is disposed. */
+  hold(path: string): { run: OpenRun } & vscode.Disposable {
+    const file = resolve(path);
+    const entry = this.runs.get(file) ?? { run: new OpenRun(file), holders: 0 };
+    this.runs.set(file, entry);
+    entry.holders++;
+    const dispose = () => {
+      if (--entry.holders > 0) return;
+      this.runs.delete(file);
+      entry.run.dispose();
+    };
+    return { run: entry.run, dispose };
+  }
+
+  openEditor(file: string, options?: vscode.TextDocumentShowOptions) {
+    return vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(file), RUN_EDITOR, {
+      preview: false,
+      ...options,
+    });
+  }
+
+  /** The host for a run or a video at `path`. Its worker starts on first use; stop it if it may have. */
+  hostFor(path: string): Host {
+    const uri = vscode.Uri.file(path);
+    const { context } = this;
+    const workspace = vscode.workspace.getWorkspaceFolder(uri) ?? vscode.workspace.workspaceFolders?.[0];
+    const models = new ModelDirectory({
+      environment: process.env,
+      storedKey: (baseUrl) => context.secrets.get(secretFor(baseUrl)),
+      remedies: {
+        address: 'Run "ReTAC: Choose Model" to set one.',
+        key: 'Run "ReTAC: Choose Model" to enter another.',
+      },
+    });
+    return {
+      folder: workspace?.uri.fsPath ?? dirname(path),
+      worker: new Worker(context.asAbsolutePath('dist/worker.js')),
+      models,
+      modelFolder: vscode.workspace.getConfiguration('retac', uri).get<string>('weights') || undefined,
+    };
+  }
+
+  /** Does work that writes a run, and keeps that run's views live. Each job has its own worker, which a cancel kills. */
+  async work<T>(path: string, job: (host: Host, hooks: RunHooks) => Promise<T>, own: RunHooks = {}) {
+    if (!vscode.workspace.isTrusted)
+      throw inputError('Runs are read-only in an untrusted workspace.', 'Trust it to run anything.');
+    const host = this.hostFor(path);
+    const ticket = { file: resolve(path), cancel: new AbortController() };
+    const run = () => this.runs.get(ticket.file)?.run;
+    this.jobs.add(ticket);
+    this.workers.add(host.worker);
+    try {
+      return await job(host, {
+        ...own,
+        signal: AbortSignal.any([ticket.cancel.signal, ...(own.signal ? [own.signal] : [])]),
+        onStart: (file, branch, history) => {
+          ticket.file = resolve(file);
+          if (history.branches.get(branch)?.experiment === undefined) run()?.setFocus({ branch });
+          own.onStart?.(file, branch, history);
+        },
+        onEntry: (entry, history) => {
+          run()?.touch();
+          own.onEntry?.(entry, history);
+        },
+        onProgress: (progress, node) => {
+          run()?.report(progress, node);
+          own.onProgress?.(progress, node);
+        },
+      });
+    } finally {
+      this.jobs.delete(ticket);
+      this.workers.delete(host.worker);
+      host.worker.stop();
+      run()?.touch();
+    }
+  }
+
+  /** `work`, with a progress notification that can cancel it. */
+  workWithProgress<T>(
+    title: string,
+    path: string,
+    job: (host: Host, hooks: RunHooks) => Promise<T>,
+    own: RunHooks = {},
+  ) {
+    const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+    return vscode.window.withProgress(options, (notification, token) => {
+      const cancel = new AbortController();
+      token.onCancellationRequested(() => cancel.abort());
+      const say = (message: string) => notification.report({ message: plainNotice(message) });
+      return this.work(path, job, {
+        ...own,
+        signal: cancel.signal,
+        onProgress: ({ message, done, total }) =>
+          say(done !== undefined && total ? `${message} (${Math.floor((100 * done) / total)}%)` : message),
+        onEntry: (entry) => {
+          if (entry.type === 'node' && entry.outcome === 'running') say(entry.summary);
+        },
+      });
+    });
+  }
+
+  isWorkingOn(file: string) {
+    return [...this.jobs].some((job) => job.file === resolve(file));
+  }
+
+  cancel(file: string) {
+    for (const job of this.jobs) if (job.file === resolve(file)) job.cancel.abort();
+  }
+
+  dispose() {
+    for (const { cancel } of this.jobs) cancel.abort();
+    for (const worker of this.workers) worker.stop();
+    for (const { run } of this.runs.values()) run.dispose();
+    this.activated.dispose();
+  }
+}
+
+/** Notifications turn `[text](command:…)` into a link, which a model's or a run file's words must not become. */
+export const plainNotice = (text: string) => text.replaceAll('](', '] (');

@@ -1,0 +1,60 @@
+import { inputError } from '../errors';
+import { digestOf } from '../graph/digest';
+import { parseInput } from '../validation';
+import { BaseUrl, profilesPath, readProfiles } from './profiles';
+import { RULES, Sampling, type Connection, type ModelSpec } from './spec';
+
+const OPENAI = 'https://api.openai.com/v1';
+
+export interface UserAccess {
+  /** An address given with the command. It outranks a profile's. */
+  baseUrl?: string | undefined;
+  environment: Record<string, string | undefined>;
+  profilesFile?: string;
+  /** The key that the user stored for this address. */
+  storedKey?: (baseUrl: string) => PromiseLike<string | undefined>;
+  /** How this interface gives an address and a key, to end an error message. */
+  remedies: { address: string; key: string };
+}
+
+export const sameAddress = (a: string, b: string) => a.replace(/\/+$/, '') === b.replace(/\/+$/, '');
+
+/** Turns a model's name into its settings, and its settings into the user's own address and key. */
+export class ModelDirectory {
+  constructor(private readonly access: UserAccess) {}
+
+  private profile(name: string | undefined) {
+    return name === undefined ? undefined : readProfiles(this.access.profilesFile ?? profilesPath()).get(name);
+  }
+
+  /** `name` is `rules`, a profile's name, or the endpoint's name for a model. */
+  spec(name: string): ModelSpec {
+    const profile = name === RULES ? undefined : this.profile(name);
+    if (!profile) return { name };
+    return this.current({ name: profile.model ?? name, profile: name, ...Sampling.parse(profile) });
+  }
+
+  /** A recorded model, with the extra fields that would be sent today: a run stores only their digest. */
+  current(spec: ModelSpec): ModelSpec {
+    const profile = this.profile(spec.profile);
+    return profile ? { ...spec, extraDigest: profile.extra && digestOf(profile.extra) } : spec;
+  }
+
+  async connection(spec: ModelSpec): Promise<Connection> {
+    const { environment, remedies, baseUrl: given } = this.access;
+    const profile = this.profile(spec.profile);
+    const usual = environment.OPENAI_BASE_URL || undefined;
+    const address = given ?? profile?.baseUrl ?? usual;
+    if (address === undefined) throw inputError(`No endpoint is set for the model "${spec.name}".`, remedies.address);
+    const baseUrl = parseInput(BaseUrl, address, 'The endpoint', remedies.address);
+
+    // A key goes only to the address that it was given for.
+    const own = profile && sameAddress(baseUrl, profile.baseUrl) ? profile.keyVariable : undefined;
+    const takesUsualKey = given !== undefined || sameAddress(baseUrl, usual ?? OPENAI);
+    const variable = own ?? (takesUsualKey ? 'OPENAI_API_KEY' : undefined);
+    const apiKey = (await this.access.storedKey?.(baseUrl)) ?? (variable && environment[variable]);
+    const keyRemedy = remedies.key.replace('%', variable ?? 'the variable that keyVariable names in its profile');
+    const { timeoutSeconds, prices, extra } = profile ?? {};
+    return { baseUrl, apiKey: apiKey?.trim() || undefined, keyRemedy, timeoutSeconds, prices, extra };
+  }
+}

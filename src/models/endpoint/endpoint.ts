@@ -1,0 +1,199 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import OpenAI, { APIConnectionTimeoutError, APIError } from 'openai';
+import pRetry from 'p-retry';
+import { Agent, fetch } from 'undici';
+import { cancelled, failure, messageOf } from '../../errors';
+import type { Frame } from '../../frame';
+import type { Try } from '../../graph/entries';
+import type { JsonSchema } from '../../json-schema';
+import { isClosed } from '../portable-schema';
+import type { Connection, ModelSpec } from '../spec';
+import { explain, isPassing, refusedField, SMALLER, type Refusal } from './refusals';
+import { Completion, droppedFrames, textOf, usageOf } from './reply';
+
+export type Message = OpenAI.ChatCompletionMessageParam;
+
+export interface Exchange {
+  spec: ModelSpec;
+  role: string;
+  schema: JsonSchema;
+  messages: Message[];
+  frames: readonly Frame[];
+  imageSize: number;
+  seed?: number | undefined;
+  signal?: AbortSignal | undefined;
+  onFailedTry(failed: Try): void;
+}
+
+const RETRIES = 3;
+const LONGEST_WAIT_MS = 300_000;
+
+// Node's own fetch gives up after five minutes without headers, which a CPU server can exceed.
+const patient = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+
+class Refused extends Error {
+  constructor(readonly refusal: Refusal) {
+    super(refusal.detail);
+  }
+}
+
+/** One OpenAI-compatible server. Retries happen here and nowhere else, so that every try is recorded. */
+export class Endpoint {
+  private readonly client: OpenAI;
+  /** `model field` for each request field that a model has refused. */
+  private readonly refused = new Set<string>();
+  private readonly url: URL;
+
+  constructor(private readonly connection: Connection) {
+    this.url = new URL(connection.baseUrl);
+    // Everything is given explicitly, or the client would take it from the environment.
+    this.client = new OpenAI({
+      baseURL: connection.baseUrl,
+      apiKey: connection.apiKey ?? 'none',
+      adminAPIKey: null,
+      organization: null,
+      project: null,
+      logLevel: 'off',
+      maxRetries: 0,
+      timeout: this.timeoutMs,
+      defaultHeaders: connection.apiKey ? {} : { Authorization: null },
+      fetch: fetch as unknown as typeof globalThis.fetch,
+      fetchOptions: { dispatcher: patient as never, redirect: 'manual' },
+    });
+  }
+
+  private get timeoutMs() {
+    return Math.ceil((this.connection.timeoutSeconds ?? 1800) * 1000);
+  }
+
+  async listModels(signal?: AbortSignal) {
+    try {
+      const { data } = await this.client.models.list({ signal, timeout: 15_000 });
+      return data.map(({ id }) => id).sort();
+    } catch (error) {
+      throw failure(...explain(this.refusalOf(error), 'a list of models', this.connection));
+    }
+  }
+
+  async complete(exchange: Exchange) {
+    const { signal } = exchange;
+    const mayRetry = (error: Error) =>
+      error instanceof Refused && isPassing(error.refusal) && (error.refusal.retryAfterMs ?? 0) <= LONGEST_WAIT_MS;
+    try {
+      return await pRetry(() => this.send(exchange), {
+        retries: RETRIES,
+        minTimeout: 400,
+        randomize: true,
+        signal,
+        shouldRetry: async ({ error }) => {
+          if (error instanceof Refused && mayRetry(error))
+            await sleep(error.refusal.retryAfterMs ?? 0, null, { signal });
+          return mayRetry(error);
+        },
+      });
+    } catch (error) {
+      if (signal?.aborted) throw cancelled();
+      throw error instanceof Refused ? failure(...explain(error.refusal, exchange.spec.name, this.connection)) : error;
+    }
+  }
+
+  private async send(exchange: Exchange): Promise<ReturnType<typeof textOf> & Pick<Try, 'usage' | 'ms'>> {
+    const { spec, frames } = exchange;
+    const body = this.bodyOf(exchange);
+    const started = performance.now();
+    const elapsed = () => Math.round(performance.now() - started);
+    let completion;
+    try {
+      completion = await this.post(body, exchange.signal);
+    } catch (error) {
+      const refusal = this.refusalOf(error);
+      // A refusal costs nothing; what a lost reply cost is unknown.
+      const usage = refusal.status === undefined ? null : { input: 0, cached: 0, output: 0, dollars: null };
+      const said = [refusal.status, refusal.detail].filter(Boolean).join(': ');
+      exchange.onFailedTry({ outcome: 'failed', reply: null, error: said, usage, ms: elapsed() });
+      const field = refusedField(refusal, body);
+      if (!field) throw new Refused(refusal);
+      this.refused.add(`${spec.name} ${field}`);
+      return this.send(exchange);
+    }
+    const reply = { ...textOf(completion), usage: usageOf(completion, this.connection.prices), ms: elapsed() };
+    const reject = (cause: string, remedy: string) => {
+      exchange.onFailedTry({ outcome: 'failed', reply: reply.text, error: cause, usage: reply.usage, ms: reply.ms });
+      return failure(cause, remedy);
+    };
+    if (droppedFrames(completion, frames, exchange.imageSize, this.url.port === '11434')) {
+      throw reject(
+        `The endpoint read only ${reply.usage?.input ?? 0} tokens for ${frames.length} frames, so it dropped some.`,
+        `Use a vision model with a larger context (Ollama: OLLAMA_CONTEXT_LENGTH=32768), ${SMALLER}`,
+      );
+    }
+    if (reply.cutOff && !reply.text) {
+      throw reject(
+        `${spec.name} reached its token cap before it began to reply.`,
+        'Raise maxTokens in its profile, and rerun.',
+      );
+    }
+    return reply;
+  }
+
+  private async post(body: object, cancel: AbortSignal | undefined) {
+    // The client's own timeout ends with the headers; this one covers a body that never ends.
+    const timeout = AbortSignal.timeout(this.timeoutMs);
+    const signal = AbortSignal.any(cancel ? [cancel, timeout] : [timeout]);
+    const raw = await this.client.chat.completions
+      .create(body as OpenAI.ChatCompletionCreateParamsNonStreaming, { signal })
+      .catch((error: unknown) => {
+        throw timeout.aborted ? new APIConnectionTimeoutError() : error;
+      });
+    const completion = Completion.safeParse(raw).data;
+    if (completion?.choices?.length && !completion.error) return completion;
+    const code = completion?.error?.code;
+    const status = typeof code === 'number' ? code : completion ? 502 : 400;
+    throw new Refused({ status, detail: completion?.error?.message ?? 'the reply is not a chat completion' });
+  }
+
+  private bodyOf({ spec, role, schema, messages, seed }: Exchange) {
+    const isRefused = (field: string) => this.refused.has(`${spec.name} ${field}`);
+    // OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
+    const newName = isRefused('max_tokens') || /(^|\.)(openai|azure)\.com$/.test(this.url.hostname);
+    const json_schema = { name: role, strict: isClosed(schema), schema };
+    const fields = {
+      ...this.connection.extra,
+      model: spec.name,
+      messages,
+      ...defined({
+        [newName ? 'max_completion_tokens' : 'max_tokens']: spec.maxTokens,
+        temperature: spec.temperature,
+        top_p: spec.topP,
+        seed,
+        reasoning_effort: spec.reasoningEffort,
+        response_format: spec.enforceSchema === false ? undefined : { type: 'json_schema', json_schema },
+      }),
+    };
+    return Object.fromEntries(Object.entries(fields).filter(([field]) => !isRefused(field)));
+  }
+
+  private refusalOf(error: unknown): Refusal {
+    const refusal = error instanceof Refused ? error.refusal : readError(error);
+    // Refusals are stored in the run, and some servers repeat the key that they were sent.
+    const { apiKey } = this.connection;
+    const detail = apiKey ? refusal.detail.replaceAll(apiKey, '[key]') : refusal.detail;
+    return { ...refusal, detail: detail.replace(/\bsk-[\w*-]{8,}/g, '[key]').slice(0, 2000) };
+  }
+}
+
+const defined = (fields: object) =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+
+function readError(error: unknown): Refusal {
+  if (!(error instanceof APIError) || typeof error.status !== 'number') {
+    let root = error;
+    while (root instanceof Error && root.cause) root = root.cause;
+    return { detail: messageOf(root) || messageOf(error) };
+  }
+  const wait = (error.headers as Headers | undefined)?.get('retry-after') ?? '0';
+  const retryAfterMs = Number.isNaN(Number(wait)) ? Date.parse(wait) - Date.now() : Number(wait) * 1000;
+  const kind = error.code ?? error.type;
+  const detail = `${error.message.replace(/^\d+ /, '')}${typeof kind === 'string' ? ` [${kind}]` : ''}`;
+  return { status: error.status, detail, retryAfterMs: Math.max(0, retryAfterMs || 0) };
+}

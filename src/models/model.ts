@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { Frame } from '../frame';
+import type { Try } from '../graph/entries';
+import type { CallContext, Request } from '../graph/graph';
+import type { JsonSchema } from '../json-schema';
+import type { RoleInputs } from './role';
+
+/** A role's call, as every kind of model is given it. */
+export interface Question<Reply = unknown> {
+  role: string;
+  inputs: RoleInputs;
+  frames: Frame[];
+  template: string;
+  replySchema: JsonSchema;
+  /** The reply, or what is wrong with it. */
+  accept(reply: unknown): { reply: Reply } | { fault: string };
+}
+
+export interface Model {
+  request(question: Question): Request;
+  answer<Reply>(question: Question<Reply>, context: CallContext): Promise<{ reply: Reply; try: Try }>;
+}
+
+/** The body of a language model's request, as the journal keeps it. */
+export const PromptRequest = z.object({
+  role: z.string(),
+  model: z.record(z.string(), z.unknown()),
+  frames: z.array(Frame.pick({ id: true, time: true, digest: true })),
+  prompt: z.string(),
+  schema: z.unknown(),
+});
+export type PromptRequest = z.infer<typeof PromptRequest>;

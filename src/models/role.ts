@@ -1,0 +1,21 @@
+import { z } from 'zod';
+
+export const ShownFrames = z
+  .array(z.object({ id: z.int(), time: z.number().nullable().describe('Seconds; null for still images') }))
+  .describe('The frames that are attached, ahead of this text');
+
+export interface RoleInputs {
+  frames: z.infer<typeof ShownFrames>;
+}
+
+/** One job that an agent gives a model. */
+export interface Role<In extends RoleInputs, Reply> {
+  name: string;
+  /** The variables of its template. */
+  inputs: z.ZodType<In>;
+  reply: z.ZodType<Reply>;
+  /** The default template. */
+  template: string;
+}
+
+export type AnyRole = Role<RoleInputs, unknown>;

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+
+export const RULES = 'rules';
+
+/** What can change a reply. A run records this, and never an address or a key. */
+export const Sampling = z.object({
+  temperature: z.number().min(0).optional(),
+  topP: z.number().min(0).max(1).optional(),
+  seed: z.int().optional(),
+  maxTokens: z.int().positive().optional(),
+  reasoningEffort: z.string().optional(),
+  /** The longest side, in pixels, of a frame as it is sent. */
+  imageSize: z.int().min(16).optional(),
+  enforceSchema: z.boolean().optional(),
+});
+
+export const ModelSpec = Sampling.extend({
+  name: z.string().min(1),
+  /** The user's profile that says where it is served. */
+  profile: z.string().optional(),
+  /** Of the profile's extra request fields, which may hold secrets. */
+  extraDigest: z.string().optional(),
+});
+export type ModelSpec = z.infer<typeof ModelSpec>;
+
+/** How users are told who answered. A scripted endpoint calls its model "scripted". */
+export const madeBy = ({ name }: ModelSpec) => (name === RULES ? 'rule-based' : name);
+
+/** Where a model is served. It always comes from the user. */
+export interface Connection {
+  baseUrl: string;
+  apiKey?: string | undefined;
+  /** Where the user can put another key, to end an error message. */
+  keyRemedy: string;
+  timeoutSeconds?: number | undefined;
+  /** Dollars for a million tokens. */
+  prices?: { input: number; cached?: number | undefined; output: number } | undefined;
+  extra?: Record<string, unknown> | undefined;
+}

@@ -1,0 +1,77 @@
+import { getProperty } from 'dot-prop';
+import { digestOf } from '../graph/digest';
+import { withEdits } from '../graph/edits';
+import { callOne, only, together, type Effect, type Graph, type Node } from '../graph/graph';
+import { brief } from '../text';
+import { identities, inOrder, mapReferences, referencesIn, type Call } from './steps';
+import { errorIn, type Invocation, type Toolbox } from './toolbox';
+
+/** A step's operation, with each reference replaced by what it names. */
+export function invocationOf(tools: Toolbox, step: Call, recordOf: (id: string) => unknown): Invocation {
+  let error: string | undefined;
+  const args = mapReferences(step.arguments, ({ ref, field }) => {
+    const record = recordOf(ref);
+    if (record === undefined) return (error ??= `it needs ${ref}, which is missing or waits for it in turn`);
+    if (errorIn(record) !== undefined) return (error ??= `it needs ${ref}, which failed`);
+    const value: unknown = field ? getProperty(record, field) : record;
+    return value ?? (error ??= `the record of ${ref} has no value at "${field ?? ''}"`);
+  });
+  return error === undefined ? tools.invocation(step.operation, args) : { operation: step.operation, error };
+}
+
+const effectOf = (tools: Toolbox, name: string): Effect<unknown, Invocation> => ({
+  name,
+  paid: false,
+  request(invocations) {
+    const body = tools.request(only(invocations));
+    const version = 'version' in body ? body.version : null;
+    return { body, factors: { "operation's version or settings": digestOf(version).slice(0, 12) } };
+  },
+  async run(invocations, { node }) {
+    const { record, setback } = await tools.run(only(invocations), node);
+    return { values: [record], setback };
+  },
+});
+
+/** Starts each step as soon as the records that it needs exist. Gives each step's `record/<id>` node. */
+export function acquire<Step extends Call>(graph: Graph, tools: Toolbox, steps: readonly Node<Step>[], stage: string) {
+  const calls = steps.map((node) => ({ ...node.value, node }));
+  const identity = identities(calls);
+  const { ordered, stuck } = inOrder(calls);
+  const records = new Map<string, Promise<Node>>();
+
+  async function start({ id, operation, arguments: args, node }: (typeof calls)[number]) {
+    const needed = await together(referencesIn(args).flatMap((ref) => records.get(ref) ?? []));
+    return callOne(graph, effectOf(tools, operation), {
+      id: `record/${id}`,
+      identity: ['record', identity.get(id)],
+      stage,
+      kind: 'record',
+      doing: `Running ${operation}`,
+      inputs: (read) =>
+        invocationOf(tools, read(node), (ref) => {
+          const record = needed.find((other) => other.id === `record/${ref}`);
+          return record && read(record);
+        }),
+      describe(record) {
+        const maker = tools.maker(operation, record);
+        if (!maker) return { summary: brief(`Failed: ${errorIn(record) ?? ''}`), tone: 'bad' };
+        return { summary: brief(maker.summarize(record)) };
+      },
+      afterEdit(record, paths) {
+        const normalized = tools.maker(operation, record)?.normalize?.(record) ?? record;
+        // A derived field that the user set stays as set.
+        return withEdits(
+          normalized,
+          paths.map((path) => ({ path, value: getProperty(record, path) })),
+        );
+      },
+    });
+  }
+
+  for (const call of [...ordered, ...stuck]) records.set(call.id, start(call));
+  return steps.flatMap((step) => {
+    const record = records.get(step.value.id);
+    return record ? { step, record } : [];
+  });
+}

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { count } from '../text';
+import type { Operation } from './operation';
+
+const Args = z.strictObject({
+  frame_ids: z.array(z.int().positive()).min(1).optional().describe('The frames to look at. Default: all of them.'),
+});
+const Looked = z.object({ frame_ids: z.array(z.int().positive()) });
+
+export const inspectFrames: Operation<z.infer<typeof Args>, z.infer<typeof Looked>> = {
+  name: 'inspect_frames',
+  description: 'Shows the chosen frames to the reader again, for a closer look. It detects and measures nothing.',
+  args: Args,
+  record: Looked,
+  version: () => 1,
+  run({ frame_ids }, { frames }) {
+    const ids = frames.map(({ id }) => id).filter((id) => frame_ids?.includes(id) ?? true);
+    return Promise.resolve({ record: { frame_ids: ids } });
+  },
+  framesToRead: ({ frame_ids }) => frame_ids,
+  summarize: ({ frame_ids }) =>
+    frame_ids.length > 4 ? count(frame_ids.length, 'frame') : `frames ${frame_ids.join(', ')}`,
+};

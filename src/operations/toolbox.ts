@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { shapeOf, type JsonSchema } from '../json-schema';
+import { describeIssues, jsonSchemaOf } from '../validation';
+import type { Report } from '../worker/api';
+import type { Operation, OperationContext, OperationResult } from './operation';
+import { inOrder, mapReferences, Reference, referencesIn, repeatedIds, unknownFrames, type Call } from './steps';
+
+const Field = z.object({ name: z.string(), type: z.string(), description: z.string() });
+
+export const Definition = z.object({
+  name: z.string(),
+  description: z.string(),
+  arguments: z.array(Field),
+  record: z.array(Field).describe('The fields of what it returns'),
+});
+export type Definition = z.infer<typeof Definition>;
+
+/** What an operation that could not do its work leaves, for the checks to see. */
+export const ErrorRecord = z.strictObject({ error: z.string() });
+export const errorIn = (record: unknown) => ErrorRecord.safeParse(record).data?.error;
+
+const FrameIds = z.object({ frame_ids: z.array(z.int()) });
+
+/** An operation with valid arguments, or why there is none. */
+export type Invocation = { operation: string; args: unknown } | { operation: string; error: string };
+
+/** The operations of one run, on its frames. */
+export class Toolbox {
+  constructor(
+    readonly operations: readonly Operation[],
+    private readonly context: Omit<OperationContext, 'report'>,
+    private readonly reporter: (node: string) => Report = () => () => undefined,
+  ) {}
+
+  find(name: string) {
+    return this.operations.find((operation) => operation.name === name);
+  }
+
+  definitions(names?: readonly string[]) {
+    return this.operations.filter(({ name }) => names?.includes(name) ?? true).map(definitionOf);
+  }
+
+  /** What a planner may write as a step's arguments. */
+  argumentSchemas(): JsonSchema[] {
+    const reference = jsonSchemaOf(Reference);
+    return this.operations.map(({ args }) => {
+      const { properties = {}, required } = jsonSchemaOf(args);
+      const fields = Object.entries(properties).map(([name, field]): [string, JsonSchema] => [
+        name,
+        { anyOf: [field, reference] },
+      ]);
+      return { type: 'object', properties: Object.fromEntries(fields), required };
+    });
+  }
+
+  invocation(operation: string, given: unknown): Invocation {
+    const found = this.find(operation);
+    const known = this.operations.map(({ name }) => name).join(', ');
+    if (!found) return { operation, error: `there is no operation "${operation}" (there are ${known})` };
+    const parsed = found.args.safeParse(given);
+    if (!parsed.success) return { operation, error: describeIssues(parsed.error) };
+    const [unknown] = unknownFrames(FrameIds.safeParse(parsed.data).data?.frame_ids ?? [], this.context.frames.length);
+    return unknown ? { operation, error: unknown } : { operation, args: parsed.data };
+  }
+
+  /** What is wrong with steps, as far as can be told before any of them runs. */
+  faults(steps: readonly Call[]) {
+    const { stuck } = inOrder(steps);
+    const faults = steps.flatMap((step) => {
+      const references = referencesIn(step.arguments);
+      const missing = references.find((ref) => !steps.some(({ id }) => id === ref));
+      if (missing !== undefined) return [`${step.id} refers to ${missing}, which is not a step`];
+      if (stuck.includes(step)) return [`${step.id} waits for a cycle of steps`];
+      if (references.length > 0 && this.find(step.operation)) return [];
+      const invocation = this.invocation(
+        step.operation,
+        mapReferences(step.arguments, () => null),
+      );
+      return 'error' in invocation ? [`${step.id}: ${invocation.error}`] : [];
+    });
+    return [...repeatedIds(steps), ...faults];
+  }
+
+  /** All that can change the record. */
+  request(invocation: Invocation) {
+    if ('error' in invocation) return invocation;
+    const version = this.find(invocation.operation)?.version(invocation.args, this.context);
+    return { ...invocation, version, frames: this.context.frames.map(({ digest }) => digest) };
+  }
+
+  async run(invocation: Invocation, node: string): Promise<OperationResult<unknown>> {
+    const operation = this.find(invocation.operation);
+    if ('error' in invocation || !operation)
+      return { record: { error: 'error' in invocation ? invocation.error : '' } };
+    return operation.run(invocation.args, { ...this.context, report: this.reporter(node) });
+  }
+
+  /** The operation, if `record` is one that it made and not an error. */
+  maker(operation: string, record: unknown) {
+    return errorIn(record) === undefined ? this.find(operation) : undefined;
+  }
+}
+
+const definitions = new WeakMap<Operation, Definition>();
+
+export function definitionOf(operation: Operation) {
+  const fields = ({ properties = {}, required = [] }: JsonSchema) =>
+    Object.entries(properties).map(([name, field]) => ({
+      name,
+      type: shapeOf(field) + (required.includes(name) ? '' : ', optional'),
+      description: field.description ?? '',
+    }));
+  const { name, description, args, record } = operation;
+  const definition = definitions.get(operation) ?? {
+    name,
+    description,
+    arguments: fields(jsonSchemaOf(args)),
+    record: fields(jsonSchemaOf(record)),
+  };
+  definitions.set(operation, definition);
+  return definition;
+}

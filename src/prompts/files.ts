@@ -1,0 +1,41 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { inputError } from '../errors';
+import type { AnyRole } from '../models/role';
+import { cannotWrite, readText } from '../storage/files';
+import { jsonSchemaOf } from '../validation';
+import { lineAt } from '../text';
+import { faultsIn } from './variables';
+
+export const templatePath = (folder: string, agent: string, role: string) => join(folder, agent, `${role}.md`);
+
+/** Each role's template as it stands today: the user's where `folder` has one, or else the default. */
+export function loadTemplates(folder: string, agent: string, roles: readonly AnyRole[]) {
+  const texts = roles.map((role): [string, string] => {
+    const file = templatePath(folder, agent, role.name);
+    if (!existsSync(file)) return [role.name, role.template];
+    const text = readText(file);
+    const [fault] = text.trim() ? faultsIn(text, jsonSchemaOf(role.inputs)) : [{ message: 'it is empty', start: 0 }];
+    if (fault) {
+      throw inputError(
+        `${file}:${lineAt(text, fault.start)}: ${fault.message}.`,
+        'Fix it, or delete it to use the default.',
+      );
+    }
+    return [role.name, text];
+  });
+  return Object.fromEntries(texts);
+}
+
+/** Copies a role's default template to `folder`, unless the user already has one there. */
+export function exportTemplate(folder: string, agent: string, role: AnyRole) {
+  const file = templatePath(folder, agent, role.name);
+  if (existsSync(file)) return { file, written: false };
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, role.template);
+  } catch (error) {
+    throw cannotWrite(file, error);
+  }
+  return { file, written: true };
+}

@@ -1,0 +1,119 @@
+// From what a user wants changed to the branch that records it.
+import { z } from 'zod';
+import { findAgent } from '../agents/registry';
+import { inputError } from '../errors';
+import { differences } from '../graph/difference';
+import { inheritEdits } from '../graph/edits';
+import type { BranchEntry, Retake } from '../graph/entries';
+import type { Branch, History } from '../graph/history';
+import { effectsBehind, findBranch, findVisit, visitAt } from '../graph/lookup';
+import { unique } from '../lists';
+import { brief } from '../text';
+import { madeByAll, modelsOf } from './casting';
+import { editsFor, Setting, type OpenRun } from './editing';
+import { optionsOf } from './execute';
+import type { Host } from './host';
+import { changedOptions, OptionChanges, todaysTemplates } from './settings';
+
+export const Change = z.object({
+  /** The branch to start from. The newest by default. */
+  branch: z.string().optional(),
+  edits: z.array(Setting).optional(),
+  /** Nodes whose edits are dropped, which restores their own values. */
+  release: z.array(z.string()).optional(),
+  /** Nodes to ask again, with another model if one is named. */
+  retakes: z.array(z.object({ node: z.string(), model: z.string().optional() })).optional(),
+  options: OptionChanges.optional(),
+  /** The branch's own templates (the default), or those in the prompt folder now. */
+  prompts: z.enum(['recorded', 'today']).optional(),
+  /** Makes it an experiment of this name: kept, but never the newest branch. */
+  experiment: z.string().optional(),
+  /** Asks every call again. */
+  freshTrial: z.boolean().optional(),
+});
+export type Change = z.infer<typeof Change>;
+
+export function draftBranch(host: Host, run: OpenRun, change: Change) {
+  const { history } = run;
+  const agent = findAgent(history.header.agent);
+  const parent = findBranch(history, change.branch);
+  const { edits, advice } = editsFor(host, run, parent, change.edits ?? []);
+  const options = changedOptions(host, agent, history.header, change.options, optionsOf(parent));
+  const { templates, texts } = change.prompts === 'today' ? todaysTemplates(host, agent) : { ...parent, texts: [] };
+  const retaken = retakesFor(host, history, parent, change.retakes ?? []);
+  const retakes = [...parent.retakes.filter(({ slot }) => !retaken.some((again) => again.slot === slot)), ...retaken];
+
+  const changes = [
+    ...unique(edits.map(({ node }) => `edited ${node.replace(/@\d+$/, '')}`)),
+    ...(change.release ?? []).map((node) => `released ${node}`),
+    ...(change.retakes ?? []).map(({ node, model }) => `retook ${node}${model ? ` with ${model}` : ''}`),
+    ...differences(parent.templates, templates).map(({ path }) => `new ${path} prompt`),
+    ...unique(differences(optionsOf(parent), options).map(({ path }) => `other ${path.split('.')[0] ?? ''}`)),
+    ...(change.freshTrial ? ['new trial'] : []),
+  ];
+  const kind = change.experiment === undefined ? (edits.length > 0 ? 'edit' : 'rerun') : 'try';
+  const trials = [...history.branches.values()].map(({ trial }) => trial ?? history.header.trial);
+  const branch: BranchEntry = {
+    type: 'branch',
+    id: `${kind}-${history.branches.size}`,
+    parent: parent.id,
+    label: brief(changes.join(', ') || 'no change'),
+    created: new Date().toISOString(),
+    madeBy: madeByAll(modelsOf(options, retakes)),
+    options,
+    templates,
+    edits: inheritEdits(unreleased(parent, change.release ?? []), edits),
+    retakes,
+    experiment: change.experiment,
+    trial: change.freshTrial ? Math.max(...trials) + 1 : parent.trial,
+  };
+  const unfinished = !parent.result || parent.result.status === 'FAILED';
+  return {
+    parent,
+    branch,
+    /** Entries to write before the branch. */
+    texts: texts.filter(({ digest }) => !history.texts.has(digest)),
+    advice,
+    /** Nothing changes and the parent never ended, so it goes on in place. */
+    resumes: unfinished && changes.length === 0 && change.experiment === undefined,
+  };
+}
+
+function unreleased(parent: Branch, nodes: readonly string[]) {
+  const released = nodes.flatMap((node) => {
+    // A stale edit has no node in the branch, so it also goes by the name that it was made under.
+    const own = parent.edits.filter(
+      (edit) => edit.key === visitAt(parent, node)?.key || `${edit.node}@`.startsWith(`${node}@`),
+    );
+    if (own.length === 0)
+      throw inputError(`${node} has no edit in branch ${parent.id}.`, '"retac show" lists the edits.');
+    return own;
+  });
+  return parent.edits.filter((edit) => !released.includes(edit));
+}
+
+function retakesFor(host: Host, history: History, parent: Branch, wanted: NonNullable<Change['retakes']>) {
+  const earlier = [...history.branches.values()].flatMap(({ retakes }) => retakes);
+  return wanted.flatMap(({ node, model }) => {
+    const calls = effectsBehind(parent, findVisit(parent, node));
+    if (calls.length === 0)
+      throw inputError(
+        `${node} is worked out by code, so there is no call to ask again.`,
+        'Retake a node that it reads.',
+      );
+    return calls.flatMap(({ ref, effect }): Retake[] => {
+      if (!effect) return [];
+      // Counted over the whole file, or a retake from an older branch would find another's reply.
+      const count =
+        Math.max(0, ...earlier.filter(({ slot }) => slot === effect.slot).map((retake) => retake.count)) + 1;
+      return [
+        {
+          node: ref,
+          slot: effect.slot,
+          count,
+          using: model === undefined || !effect.paid ? undefined : host.models.spec(model),
+        },
+      ];
+    });
+  });
+}

@@ -1,0 +1,99 @@
+import type { AgentContext } from '../agents/agent';
+import { RunOptions } from '../agents/options';
+import { findAgent } from '../agents/registry';
+import { Task } from '../agents/task';
+import { messageOf } from '../errors';
+import type { BranchEntry, Entry, Result } from '../graph/entries';
+import type { History, Journal } from '../graph/history';
+import { Replay, type ReplayHooks } from '../graph/replay';
+import { Asker } from '../models/ask';
+import { OPERATIONS } from '../operations/registry';
+import { Toolbox } from '../operations/toolbox';
+import type { RunWriter } from '../storage/run-writer';
+import { parseInput } from '../validation';
+import type { Progress } from '../worker/api';
+import { casting } from './casting';
+import { readFrame, restoreFrames } from './frames';
+import { mediaOf, storeFor, type Host } from './host';
+
+export interface RunHooks extends ReplayHooks {
+  /** The branch is in the file, and is about to run. */
+  onStart?: ((file: string, branch: string, history: History) => void) | undefined;
+  onEntry?: ((entry: Entry, history: History) => void) | undefined;
+  /** `node` is the ref of the node at work, if one is. */
+  onProgress?: ((progress: Progress, node?: string) => void) | undefined;
+}
+
+/** A branch that has been run, to its end or to a failure. */
+export interface Finished {
+  file: string;
+  history: History;
+  branch: string;
+  result: Result;
+}
+
+export const optionsOf = ({ options, id }: BranchEntry) =>
+  parseInput(
+    RunOptions,
+    options,
+    `The options of branch ${id} cannot be used`,
+    'Update ReTAC Debugger, or restore the file.',
+  );
+
+export function templatesOf(history: History, { templates }: BranchEntry) {
+  const texts = Object.entries(templates).flatMap(([role, digest]): [string, string][] => {
+    const text = history.texts.get(digest);
+    return text === undefined ? [] : [[role, text]];
+  });
+  return Object.fromEntries(texts);
+}
+
+/** Everything that a controller needs to replay a branch into `journal`. */
+export function contextFor(host: Host, file: string, journal: Journal, branch: BranchEntry, hooks: RunHooks = {}) {
+  const { header } = journal.history;
+  const { signal, onProgress } = hooks;
+  const options = optionsOf(branch);
+  const media = { store: storeFor(host, file, header), worker: host.worker, signal, report: onProgress };
+  // Only on first need: an edit that looks at no frame works without the video.
+  let restoring: Promise<void> | undefined;
+  const restored = () => (restoring ??= restoreFrames(mediaOf(file, header), header.sampling, media));
+
+  const graph = new Replay(journal, branch, {
+    ...hooks,
+    async gate(call) {
+      await hooks.gate?.(call);
+      if (!call.paid) await restored();
+    },
+  });
+  const modelFor = casting(host, findAgent(header.agent), options, {
+    signal,
+    readFrame: (frame, longSide) => restored().then(() => readFrame(frame, longSide, media)),
+  });
+  const { frames } = header.sampling;
+  const scene = { ...media, frames, settings: options, modelFolder: host.modelFolder };
+  return {
+    graph,
+    ask: new Asker({ modelFor, frames, templates: templatesOf(journal.history, branch) }),
+    tools: new Toolbox(OPERATIONS, scene, (node) => (progress) => onProgress?.(progress, node)),
+    task: new Task(header),
+    options,
+  } satisfies AgentContext;
+}
+
+/** Runs a branch that the file already has. Whatever stops it, it ends in a status. */
+export async function execute(host: Host, writer: RunWriter, branch: BranchEntry, hooks: RunHooks): Promise<Finished> {
+  const { file, history } = writer;
+  writer.onEntry((entry) => hooks.onEntry?.(entry, history));
+  hooks.onStart?.(file, branch.id, history);
+  const context = contextFor(host, file, writer, branch, hooks);
+  const result = await findAgent(history.header.agent)
+    .run(context)
+    .catch((error: unknown): Result => ({
+      status: 'FAILED',
+      answer: null,
+      recoveries: context.graph.round,
+      note: messageOf(error),
+    }));
+  writer.append({ type: 'end', branch: branch.id, ...result });
+  return { file, history, branch: branch.id, result };
+}

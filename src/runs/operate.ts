@@ -1,0 +1,53 @@
+// Operations on their own, with no model and no run file.
+import { z } from 'zod';
+import { RunOptions } from '../agents/options';
+import { inputError } from '../errors';
+import { invocationOf } from '../operations/acquire';
+import { OPERATIONS } from '../operations/registry';
+import { Call, inOrder } from '../operations/steps';
+import { Toolbox } from '../operations/toolbox';
+import { parseInput } from '../validation';
+import type { RunHooks } from './execute';
+import { loadFrames } from './frames';
+import { storeOf, type Host } from './host';
+import type { OptionChanges } from './settings';
+
+export const Steps = z.object({ steps: z.array(Call).max(1000) });
+
+export interface Operating {
+  media: string[];
+  frames: number;
+  steps: Call[];
+  options: Omit<OptionChanges, 'model' | 'roleModels'>;
+}
+
+/** Each step's record by its id, and what the surroundings withheld. */
+export async function operate(
+  host: Host,
+  { media, frames: count, steps, options }: Operating,
+  { signal, onProgress }: RunHooks = {},
+) {
+  const settings = parseInput(RunOptions, options, 'An option is wrong', 'See "retac op --help".');
+  const context = { store: storeOf(host), worker: host.worker, signal, report: onProgress };
+  const { frames, warnings } = await loadFrames(media, count, context);
+  const tools = new Toolbox(
+    OPERATIONS,
+    { ...context, frames, settings, modelFolder: host.modelFolder },
+    () => (progress) => onProgress?.(progress),
+  );
+  const faults = tools.faults(steps);
+  if (faults.length > 0)
+    throw inputError(`This cannot run: ${faults.join('; ')}.`, '"retac op --list" shows each operation\'s arguments.');
+
+  const records = new Map<string, unknown>(steps.map(({ id }) => [id, undefined]));
+  const setbacks: string[] = [];
+  for (const step of inOrder(steps).ordered) {
+    const { record, setback } = await tools.run(
+      invocationOf(tools, step, (id) => records.get(id)),
+      step.id,
+    );
+    records.set(step.id, record);
+    if (setback !== undefined) setbacks.push(setback);
+  }
+  return { records, warnings, setbacks };
+}

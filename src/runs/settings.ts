@@ -1,0 +1,66 @@
+// A branch's options and templates, from what the user asked for and what the parent had.
+import { z } from 'zod';
+import type { Agent } from '../agents/agent';
+import { RunOptions } from '../agents/options';
+import { inputError } from '../errors';
+import { digestOfBytes } from '../graph/digest';
+import type { Entry, Header } from '../graph/entries';
+import { RULES } from '../models/spec';
+import { loadTemplates } from '../prompts/files';
+import { parseInput } from '../validation';
+import { promptFolderOf, type Host } from './host';
+
+const { budget, audit, detector, precision, device } = RunOptions.shape;
+
+/** Options as users give them: models by name, and only what should change. */
+export const OptionChanges = z
+  .object({
+    model: z.string().min(1),
+    roleModels: z.record(z.string(), z.string().min(1)),
+    budget: budget.unwrap(),
+    audit: audit.unwrap(),
+    detector: detector.unwrap(),
+    precision: precision.unwrap(),
+    device: device.unwrap(),
+  })
+  .partial();
+export type OptionChanges = z.infer<typeof OptionChanges>;
+
+export function changedOptions(
+  host: Host,
+  agent: Agent,
+  asked: Pick<Header, 'question' | 'choices'>,
+  changes: OptionChanges = {},
+  base = RunOptions.parse({}),
+): RunOptions {
+  const {
+    model,
+    roleModels = {},
+    ...plain
+  } = parseInput(OptionChanges, changes, 'An option is wrong', 'See "retac run --help".');
+  const roles = agent.roles.map(({ name }) => name);
+  const unknown = Object.keys(roleModels).find((role) => !roles.includes(role));
+  if (unknown !== undefined) throw inputError(`There is no role "${unknown}".`, `The roles are ${roles.join(', ')}.`);
+
+  const { models } = host;
+  const options = RunOptions.parse({
+    ...base,
+    ...Object.fromEntries(Object.entries<unknown>(plain).filter(([, value]) => value !== undefined)),
+    model: model === undefined ? models.current(base.model) : models.spec(model),
+    roleModels: Object.fromEntries([
+      ...Object.entries(base.roleModels).map(([role, spec]) => [role, models.current(spec)] as const),
+      ...Object.entries(roleModels).map(([role, name]) => [role, models.spec(name)] as const),
+    ]),
+  });
+  if (options.model.name === RULES) agent.rules.admit(asked.question, asked.choices);
+  return options;
+}
+
+/** Today's templates, as a branch names them, and as the entries that hold their text. */
+export function todaysTemplates(host: Host, agent: Agent) {
+  const loaded = Object.entries(loadTemplates(promptFolderOf(host), agent.name, agent.roles));
+  return {
+    templates: Object.fromEntries(loaded.map(([role, text]) => [role, digestOfBytes(text)])),
+    texts: loaded.map(([, text]) => ({ type: 'text', digest: digestOfBytes(text), text }) satisfies Entry),
+  };
+}

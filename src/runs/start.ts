@@ -1,0 +1,100 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join, parse, resolve } from 'node:path';
+import { z } from 'zod';
+import { findAgent } from '../agents/registry';
+import { FORMAT_VERSION, type BranchEntry, type Header } from '../graph/entries';
+import { createRun, runExists, RunWriter } from '../storage/run-writer';
+import { letter } from '../text';
+import { parseInput } from '../validation';
+import { madeByAll, modelsOf, requireEndpoints } from './casting';
+import { execute, type RunHooks } from './execute';
+import { loadFrames } from './frames';
+import { recordedPath, runFolderOf, storeOf, type Host } from './host';
+import { changedOptions, OptionChanges, todaysTemplates } from './settings';
+
+export const DEFAULT_FRAMES = 32;
+
+export const Asking = z.object({
+  media: z.array(z.string()).min(1),
+  question: z.string().trim().min(1, 'it is empty').max(20_000),
+  choices: z.array(z.string().trim().min(1, 'it is empty').max(2000)).max(26).default([]),
+  agent: z.string().default('retac'),
+  frames: z.number().default(DEFAULT_FRAMES),
+  /** The run file to create. By default a new name under `.retac/runs`. */
+  out: z.string().optional(),
+  options: OptionChanges.optional(),
+});
+export type Asking = z.input<typeof Asking>;
+
+/** Answers a question in a new run file. Bad input is refused before the file is made or anything is spent. */
+export async function startRun(host: Host, asking: Asking, hooks: RunHooks = {}) {
+  const { media, question, frames, out, ...rest } = parseInput(
+    Asking,
+    asking,
+    'The question cannot be asked',
+    'Correct it and ask again.',
+  );
+  const choices = withoutLetters(rest.choices);
+  const agent = findAgent(rest.agent);
+  const options = changedOptions(host, agent, { question, choices }, rest.options);
+  const { templates, texts } = todaysTemplates(host, agent);
+  await requireEndpoints(host, modelsOf(options));
+  if (out !== undefined && existsSync(out)) throw runExists(out);
+
+  const sampling = await loadFrames(media, frames, {
+    store: storeOf(host),
+    worker: host.worker,
+    signal: hooks.signal,
+    report: hooks.onProgress,
+  });
+  const created = new Date().toISOString();
+  const file = resolve(out ?? join(runFolderOf(host), freshName(media, created)));
+  const header: Header = {
+    format: 'retac-run',
+    version: FORMAT_VERSION,
+    created,
+    agent: agent.name,
+    stages: agent.stages,
+    question,
+    choices,
+    media: media.map((path) => recordedPath(file, path)),
+    sampling,
+    trial: 0,
+  };
+  const madeBy = madeByAll(modelsOf(options));
+  const main: BranchEntry = {
+    type: 'branch',
+    id: 'main',
+    parent: null,
+    label: 'first run',
+    created,
+    madeBy,
+    options,
+    templates,
+    edits: [],
+    retakes: [],
+  };
+  createRun(file, header, [...texts, main]);
+
+  const writer = new RunWriter(file);
+  try {
+    return await execute(host, writer, main, hooks);
+  } finally {
+    writer.close();
+  }
+}
+
+/** Choices pasted from a benchmark come as "A. table". */
+function withoutLetters(choices: string[]) {
+  const bare = choices.map((choice, index) => new RegExp(`^\\(?${letter(index)}[.):]\\s+(.+)$`, 's').exec(choice)?.[1]);
+  return bare.every((choice) => choice !== undefined) ? bare : choices;
+}
+
+function freshName([first = '']: string[], created: string) {
+  const stem = parse(resolve(first)).name.slice(0, 40);
+  return `${stem}-${created
+    .slice(0, 19)
+    .replace(/\D/g, '')
+    .replace(/^\d{8}/, '$&-')}-${randomBytes(2).toString('hex')}.retac`;
+}

@@ -1,0 +1,32 @@
+import { readFileSync, statSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { codeOf, failure, inputError, messageOf } from '../errors';
+
+const MAX_TEXT_BYTES = 10 * 2 ** 20;
+
+/** "no such file or directory", without Node's code and call. */
+export function systemReason(error: unknown) {
+  const known = [...getSystemErrorMap().values()].find(([code]) => code === codeOf(error));
+  return known?.[1] ?? messageOf(error);
+}
+
+export const cannotRead = (file: string, error: unknown) =>
+  inputError(`Cannot read ${file}: ${systemReason(error)}.`, 'Check the path and its permissions.');
+
+export const cannotWrite = (file: string, error: unknown) =>
+  failure(`Cannot write ${file}: ${systemReason(error)}.`, 'Check the free space and the permissions there.');
+
+/** A file that a user wrote, with its byte-order mark obeyed and its line ends made plain. */
+export function readText(file: string) {
+  let bytes;
+  try {
+    if (statSync(file).size > MAX_TEXT_BYTES) throw new Error('it is over the limit of 10 MB');
+    bytes = readFileSync(file);
+  } catch (error) {
+    throw cannotRead(file, error);
+  }
+  const text = legacyHookDecode(bytes, 'utf-8');
+  if (/[\0\uFFFD]/.test(text)) throw inputError(`${file} is not Unicode text.`, 'Save it as UTF-8.');
+  return text.replace(/\r\n?/g, '\n');
+}

@@ -1,0 +1,21 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { ROOT } from './paths';
+
+/** Runs the built command in `cwd`, with none of the user's keys or profiles. The promise also has the `child`. */
+export function retac(cwd, args, env = {}) {
+  const clean = { OPENAI_API_KEY: '', OPENAI_BASE_URL: '', RETAC_MODELS: join(cwd, 'models.json') };
+  const child = spawn(process.execPath, [join(ROOT, 'dist/cli.js'), ...args], {
+    cwd,
+    env: { ...process.env, ...clean, ...env },
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const stream of ['stdout', 'stderr'])
+    child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
+  const ended = new Promise((resolve) =>
+    child.on('close', (status) => resolve({ status, ...output, json: () => JSON.parse(output.stdout) })),
+  );
+  return Object.assign(ended, { child });
+}
+
+export const choices = (...texts) => texts.flatMap((text) => ['--choice', text]);
