@@ -29,14 +29,14 @@ const hostCode = {
 export default defineConfig(
   { ignores: ['dist', '.retac', '.vscode-test'] },
   js.configs.recommended,
-  ts.configs.strict,
+  ts.configs.recommended,
   {
     files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}', 'scripts/**/*.ts'],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
-      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-confusing-void-expression': 'off',
     },
   },
   { files: ['webview/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },

@@ -10,8 +10,8 @@ const target = `${process.platform}-${process.arch}`;
 const Dependencies = z.record(z.string(), z.string()).default({});
 const Manifest = z.object({ dependencies: Dependencies, optionalDependencies: Dependencies });
 
-/** Used only by install scripts, which never run. */
-const INSTALLERS = new Set(['adm-zip', 'global-agent', 'unzipper']);
+/** Needed only by install scripts, which never run, and for WebRTC. */
+const UNUSED = new Set(['adm-zip', 'global-agent', 'unzipper', 'werift']);
 
 function withDependencies(names: readonly string[]) {
   const found = new Set(names);
@@ -20,7 +20,7 @@ function withDependencies(names: readonly string[]) {
       JSON.parse(readFileSync(join('node_modules', name, 'package.json'), 'utf8')),
     );
     for (const needed of Object.keys({ ...dependencies, ...optionalDependencies })) {
-      if (!INSTALLERS.has(needed) && existsSync(join('node_modules', needed))) found.add(needed);
+      if (!UNUSED.has(needed) && existsSync(join('node_modules', needed))) found.add(needed);
     }
   }
   return found;

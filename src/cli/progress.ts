@@ -6,7 +6,9 @@ import { printable } from './terminal';
 export function progressLine() {
   const { stderr } = process;
   let last = '';
-  const clear = () => void (stderr.isTTY && stderr.write('\r\x1b[K'));
+  const clear = () => {
+    if (stderr.isTTY) stderr.write('\r\x1b[K');
+  };
   const say = (activity: string, detail = '') => {
     clear();
     if (stderr.isTTY) stderr.write(brief(printable(activity + detail), (stderr.columns || 80) - 1));

@@ -35,7 +35,7 @@ export class Workbench implements vscode.Disposable {
   }
 
   /** The shared OpenRun of a file, until the holder is disposed. */
-  hold(path: string): { run: OpenRun } & vscode.Disposable {
+  hold(path: string) {
     const file = resolve(path);
     const entry = this.runs.get(file) ?? { run: new OpenRun(file), holders: 0 };
     this.runs.set(file, entry);

@@ -15,13 +15,9 @@ export function loadTemplates(folder: string, agent: string, roles: readonly Any
     const file = templatePath(folder, agent, role.name);
     if (!existsSync(file)) return [role.name, role.template];
     const text = readText(file);
-    const [fault] = text.trim() ? faultsIn(text, jsonSchemaOf(role.inputs)) : [{ message: 'it is empty', start: 0 }];
-    if (fault) {
-      throw inputError(
-        `${file}:${lineAt(text, fault.start)}: ${fault.message}.`,
-        'Fix it, or delete it to use the default.',
-      );
-    }
+    const [fault] = faultsIn(text, jsonSchemaOf(role.inputs));
+    const remedy = 'Fix it, or delete it to use the default.';
+    if (fault) throw inputError(`${file}:${lineAt(text, fault.start)}: ${fault.message}.`, remedy);
     return [role.name, text];
   });
   return Object.fromEntries(texts);

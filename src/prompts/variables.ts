@@ -44,6 +44,7 @@ export const schemaAt = (scope: JsonSchema, path: readonly unknown[]) =>
 
 /** Broken syntax and unknown names, found without rendering, so before anything is spent. */
 export function faultsIn(text: string, inputs: JsonSchema): TemplateFault[] {
+  if (!text.trim()) return [{ message: 'the template is empty', start: 0, end: text.length }];
   let analysis;
   try {
     analysis = analyze(text);
