@@ -20,3 +20,8 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 /** The `code` of a Node system error, such as `ENOENT`. */
 export const codeOf = (error: unknown) =>
   error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+
+/** The innermost cause, since a failed fetch says only "fetch failed". */
+export function rootCause(error: unknown): string {
+  return (error instanceof Error && error.cause ? rootCause(error.cause) : '') || messageOf(error);
+}

@@ -4,6 +4,8 @@ import type { OptionChanges } from '../runs/settings';
 export interface HostFlags extends Pick<OptionChanges, 'detector' | 'precision' | 'device'> {
   json?: boolean;
   weights?: string;
+  tools?: string;
+  toolTimeout?: number;
   baseUrl?: string;
   prompts?: string;
 }

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inputError } from '../errors';
 import { ModelDirectory } from '../models/directory';
+import { ToolServer } from '../operations/remote/server';
 import type { RunHooks } from '../runs/execute';
 import type { Host } from '../runs/host';
 import { Worker } from '../worker/client';
@@ -28,6 +29,9 @@ export async function withHost<T>(flags: HostFlags, work: (host: Host, hooks: Ru
     models,
     promptFolder: flags.prompts && resolve(flags.prompts),
     modelFolder: flags.weights && resolve(flags.weights),
+    tools: flags.tools
+      ? new ToolServer({ address: flags.tools, folder: process.cwd(), timeoutSeconds: flags.toolTimeout })
+      : undefined,
   };
   const cancel = new AbortController();
   const interrupt = () => cancel.abort();
@@ -39,5 +43,6 @@ export async function withHost<T>(flags: HostFlags, work: (host: Host, hooks: Ru
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
     progress.clear();
     host.worker.stop();
+    await host.tools?.close();
   }
 }

@@ -1,16 +1,16 @@
 import { inputError } from '../errors';
-import { OPERATIONS } from '../operations/registry';
 import { definitionOf, errorIn } from '../operations/toolbox';
-import { operate, Steps } from '../runs/operate';
+import { operate, operationsOf, Steps } from '../runs/operate';
 import { readText } from '../storage/files';
 import { parseInput } from '../validation';
 import type { OpFlags } from './flags';
 import { withHost } from './host';
 import { parseJson, print, printJson, warn } from './terminal';
 
-function list(json = false) {
-  const definitions = OPERATIONS.map(definitionOf);
-  if (json) return printJson(definitions);
+async function list(flags: OpFlags) {
+  const operations = await withHost(flags, (host, { signal }) => operationsOf(host, { detector: 'auto' }, signal));
+  const definitions = operations.map(definitionOf);
+  if (flags.json) return printJson(definitions);
   const fields = (title: string, own: (typeof definitions)[number]['record']) => [
     `  ${title}`,
     ...own.map(({ name, type, description }) => `    ${name} (${type}) ${description}`),
@@ -27,7 +27,7 @@ function list(json = false) {
 }
 
 export async function op(words: string[], flags: OpFlags) {
-  if (flags.list) return list(flags.json);
+  if (flags.list) return list(flags);
   const { plan, args = '{}', frames, detector, precision, device } = flags;
   const [operation, ...rest] = words;
   const media = plan === undefined ? rest : words;
@@ -58,6 +58,6 @@ export async function op(words: string[], flags: OpFlags) {
   const errors = [...records].flatMap(([id, record]) =>
     errorIn(record) === undefined ? [] : `${id} failed: ${errorIn(record) ?? ''}.`,
   );
-  [...warnings, ...setbacks, ...errors].forEach(warn);
+  [...warnings, ...(setbacks.length > 0 ? setbacks : errors)].forEach(warn);
   if (setbacks.length + errors.length > 0) process.exitCode = 1;
 }

@@ -42,7 +42,7 @@ export async function run(media: string[], flags: RunFlags) {
 }
 
 async function change(file: string, wanted: Change, flags: ChangeFlags) {
-  const whole = { ...wanted, branch: flags.branch, options: optionsIn(flags) };
+  const whole = { ...wanted, branch: flags.branch, options: optionsIn(flags), adoptTools: Boolean(flags.tools) };
   const history = readRun(file);
   if (!flags.dryRun)
     return report(await withHost(flags, (host, hooks) => recompute(host, file, whole, hooks)), flags.json);

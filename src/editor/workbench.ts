@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { inputError } from '../errors';
 import { ModelDirectory } from '../models/directory';
+import { ToolServer } from '../operations/remote/server';
 import type { RunHooks } from '../runs/execute';
 import type { Host } from '../runs/host';
 import { Worker } from '../worker/client';
@@ -68,11 +69,17 @@ export class Workbench implements vscode.Disposable {
         key: 'Run "ReTAC: Choose Model" to enter another.',
       },
     });
+    const folder = workspace?.uri.fsPath ?? dirname(path);
+    const settings = vscode.workspace.getConfiguration('retac', uri);
+    const address = vscode.workspace.isTrusted ? settings.get<string>('tools') : undefined;
     return {
-      folder: workspace?.uri.fsPath ?? dirname(path),
+      folder,
       worker: new Worker(context.asAbsolutePath('dist/worker.js')),
       models,
-      modelFolder: vscode.workspace.getConfiguration('retac', uri).get<string>('weights') || undefined,
+      modelFolder: settings.get<string>('weights') || undefined,
+      tools: address
+        ? new ToolServer({ address, folder, timeoutSeconds: settings.get<number>('toolTimeout') })
+        : undefined,
     };
   }
 

@@ -1,7 +1,8 @@
 import { getProperty } from 'dot-prop';
 import { digestOf } from '../graph/digest';
 import { withEdits } from '../graph/edits';
-import { callOne, only, together, type Effect, type Graph, type Node } from '../graph/graph';
+import { callOne, only, together, type Effect, type Graph, type Node, type Read } from '../graph/graph';
+import type { Asker } from '../models/ask';
 import { brief } from '../text';
 import { identities, inOrder, mapReferences, referencesIn, type Call } from './steps';
 import { errorIn, type Invocation, type Toolbox } from './toolbox';
@@ -33,8 +34,14 @@ const effectOf = (tools: Toolbox, name: string): Effect<unknown, Invocation> => 
   },
 });
 
+interface Means {
+  graph: Graph;
+  tools: Toolbox;
+  ask: Asker;
+}
+
 /** Starts each step as soon as the records that it needs exist. Gives each step's `record/<id>` node. */
-export function acquire<Step extends Call>(graph: Graph, tools: Toolbox, steps: readonly Node<Step>[], stage: string) {
+export function acquire<Step extends Call>({ graph, tools, ask }: Means, steps: readonly Node<Step>[], stage: string) {
   const calls = steps.map((node) => ({ ...node.value, node }));
   const identity = identities(calls);
   const { ordered, stuck } = inOrder(calls);
@@ -42,17 +49,37 @@ export function acquire<Step extends Call>(graph: Graph, tools: Toolbox, steps: 
 
   async function start({ id, operation, arguments: args, node }: (typeof calls)[number]) {
     const needed = await together(referencesIn(args).flatMap((ref) => records.get(ref) ?? []));
+    const invocation = (read: Read) =>
+      invocationOf(tools, read(node), (ref) => {
+        const record = needed.find((other) => other.id === `record/${ref}`);
+        return record && read(record);
+      });
+    const consultation = tools.consultation(invocation(({ value }) => value));
+    const consulted =
+      consultation &&
+      (await callOne(
+        graph,
+        ask.role(consultation.role, (reply) => consultation.faults(reply)),
+        {
+          id: `${consultation.role.name}/${id}`,
+          identity: [consultation.role.name, identity.get(id)],
+          stage,
+          kind: 'consultation',
+          doing: `Asking the model for ${operation}`,
+          inputs(read) {
+            invocation(read);
+            return consultation.inputs;
+          },
+          describe: (reply) => ({ summary: consultation.summarize(reply) }),
+        },
+      ));
     return callOne(graph, effectOf(tools, operation), {
       id: `record/${id}`,
       identity: ['record', identity.get(id)],
       stage,
       kind: 'record',
       doing: `Running ${operation}`,
-      inputs: (read) =>
-        invocationOf(tools, read(node), (ref) => {
-          const record = needed.find((other) => other.id === `record/${ref}`);
-          return record && read(record);
-        }),
+      inputs: (read) => ({ ...invocation(read), ...(consulted && { reply: read(consulted) }) }),
       describe(record) {
         const maker = tools.maker(operation, record);
         if (!maker) return { summary: brief(`Failed: ${errorIn(record) ?? ''}`), tone: 'bad' };

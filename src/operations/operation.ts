@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Frame } from '../frame';
+import type { AnyRole, RoleInputs } from '../models/role';
 import type { Store } from '../storage/store';
 import type { Report } from '../worker/api';
 import type { Worker } from '../worker/client';
@@ -37,6 +38,13 @@ export interface OperationResult<Rec> {
   setback?: string;
 }
 
+export interface Consultation {
+  role: AnyRole;
+  inputs: RoleInputs;
+  faults(reply: unknown): string[];
+  summarize(reply: unknown): string;
+}
+
 export interface Operation<Args = unknown, Rec = unknown> {
   name: string;
   /** For the planner, the checks and the docs: what it gives, and what that does not show. */
@@ -45,7 +53,9 @@ export interface Operation<Args = unknown, Rec = unknown> {
   record: z.ZodType<Rec>;
   /** Code version, weights and settings: whatever else can change the record. It enters the key. */
   version(args: Args, scene: Scene): unknown;
-  run(args: Args, context: OperationContext): Promise<OperationResult<Rec>>;
+  /** Set by an operation that needs a language model. The call is a node of its own, and `run` is given its reply. */
+  consult?(args: Args, scene: Scene): Consultation;
+  run(args: Args, context: OperationContext, reply?: unknown): Promise<OperationResult<Rec>>;
   /** The frames that a reader of this record must see. */
   framesToRead(record: Rec): number[];
   /** The record in a few words. */

@@ -1,5 +1,18 @@
 import { objectDetection } from './detection/operation';
 import { inspectFrames } from './inspect-frames';
-import type { Operation } from './operation';
+import { detectorRole, modelDetection } from './model-detection';
+import type { Operation, OperationSettings } from './operation';
+import type { Catalogue } from './remote/catalogue';
+import { withRemoteTools } from './remote/operations';
+import type { ToolServer } from './remote/server';
 
-export const OPERATIONS: readonly Operation[] = [inspectFrames, objectDetection];
+/** The roles that operations give a language model. Every agent has them besides its own. */
+export const OPERATION_ROLES = [detectorRole];
+
+export function operationsFor(
+  { detector, tools }: Pick<OperationSettings, 'detector'> & { tools?: Catalogue | undefined },
+  server?: ToolServer,
+) {
+  const own: Operation[] = [inspectFrames, detector === 'model' ? modelDetection : objectDetection];
+  return tools ? withRemoteTools(own, tools, server) : own;
+}

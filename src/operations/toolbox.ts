@@ -22,7 +22,7 @@ export const errorIn = (record: unknown) => ErrorRecord.safeParse(record).data?.
 const FrameIds = z.object({ frame_ids: z.array(z.int()) });
 
 /** An operation with valid arguments, or why there is none. */
-export type Invocation = { operation: string; args: unknown } | { operation: string; error: string };
+export type Invocation = { operation: string; args: unknown; reply?: unknown } | { operation: string; error: string };
 
 /** The operations of one run, on its frames. */
 export class Toolbox {
@@ -81,6 +81,12 @@ export class Toolbox {
     return [...repeatedIds(steps), ...faults];
   }
 
+  consultation(invocation: Invocation) {
+    return 'error' in invocation
+      ? undefined
+      : this.find(invocation.operation)?.consult?.(invocation.args, this.context);
+  }
+
   /** All that can change the record. */
   request(invocation: Invocation) {
     if ('error' in invocation) return invocation;
@@ -92,7 +98,7 @@ export class Toolbox {
     const operation = this.find(invocation.operation);
     if ('error' in invocation || !operation)
       return { record: { error: 'error' in invocation ? invocation.error : '' } };
-    return operation.run(invocation.args, { ...this.context, report: this.reporter(node) });
+    return operation.run(invocation.args, { ...this.context, report: this.reporter(node) }, invocation.reply);
   }
 
   /** The operation, if `record` is one that it made and not an error. */

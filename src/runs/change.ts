@@ -14,6 +14,7 @@ import { editsFor, Setting, type OpenRun } from './editing';
 import { optionsOf } from './execute';
 import type { Host } from './host';
 import { changedOptions, OptionChanges, todaysTemplates } from './settings';
+import { todaysTools } from './tools';
 
 export const Change = z.object({
   /** The branch to start from. The newest by default. */
@@ -24,8 +25,10 @@ export const Change = z.object({
   /** Nodes to ask again, with another model if one is named. */
   retakes: z.array(z.object({ node: z.string(), model: z.string().optional() })).optional(),
   options: OptionChanges.optional(),
-  /** The branch's own templates (the default), or those in the prompt folder now. */
+  /** The branch's own templates and tools (the default), or those of the prompt folder and the server now. */
   prompts: z.enum(['recorded', 'today']).optional(),
+  /** Gives the host's tool server to a branch that had none. */
+  adoptTools: z.boolean().optional(),
   /** Makes it an experiment of this name: kept, but never the newest branch. */
   experiment: z.string().optional(),
   /** Asks every call again. */
@@ -33,12 +36,17 @@ export const Change = z.object({
 });
 export type Change = z.infer<typeof Change>;
 
-export function draftBranch(host: Host, run: OpenRun, change: Change) {
+export type Draft = Awaited<ReturnType<typeof draftBranch>>;
+
+export async function draftBranch(host: Host, run: OpenRun, change: Change, signal?: AbortSignal) {
   const { history } = run;
   const agent = findAgent(history.header.agent);
   const parent = findBranch(history, change.branch);
   const { edits, advice } = editsFor(host, run, parent, change.edits ?? []);
   const options = changedOptions(host, agent, history.header, change.options, optionsOf(parent));
+  // An edit keeps the tools that its branch had, and so has no need of their server.
+  if (options.tools ? change.prompts === 'today' : change.adoptTools)
+    options.tools = await todaysTools(host, options.tools, signal);
   const { templates, texts } = change.prompts === 'today' ? todaysTemplates(host, agent) : { ...parent, texts: [] };
   const retaken = retakesFor(host, history, parent, change.retakes ?? []);
   const retakes = [...parent.retakes.filter(({ slot }) => !retaken.some((again) => again.slot === slot)), ...retaken];

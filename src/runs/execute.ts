@@ -7,7 +7,7 @@ import type { BranchEntry, Entry, Result } from '../graph/entries';
 import type { History, Journal } from '../graph/history';
 import { Replay, type ReplayHooks } from '../graph/replay';
 import { Asker } from '../models/ask';
-import { OPERATIONS } from '../operations/registry';
+import { operationsFor } from '../operations/registry';
 import { Toolbox } from '../operations/toolbox';
 import type { RunWriter } from '../storage/run-writer';
 import { parseInput } from '../validation';
@@ -74,7 +74,7 @@ export function contextFor(host: Host, file: string, journal: Journal, branch: B
   return {
     graph,
     ask: new Asker({ modelFor, frames, templates: templatesOf(journal.history, branch) }),
-    tools: new Toolbox(OPERATIONS, scene, (node) => (progress) => onProgress?.(progress, node)),
+    tools: new Toolbox(operationsFor(options, host.tools), scene, (node) => (progress) => onProgress?.(progress, node)),
     task: new Task(header),
     options,
   } satisfies AgentContext;

@@ -2,6 +2,7 @@ import { basename, dirname, join, parse, relative, resolve, sep } from 'node:pat
 import { inputError } from '../errors';
 import type { Header } from '../graph/entries';
 import type { ModelDirectory } from '../models/directory';
+import type { ToolServer } from '../operations/remote/server';
 import { Store } from '../storage/store';
 import type { Worker } from '../worker/client';
 
@@ -17,6 +18,8 @@ export interface Host {
   promptFolder?: string | undefined;
   /** Detector weights, instead of the shared cache. */
   modelFolder?: string | undefined;
+  /** The user's own tools. */
+  tools?: ToolServer | undefined;
 }
 
 export const storeOf = (host: Host) => new Store(join(host.folder, HOME));

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { RunOptions } from '../agents/options';
 import { inputError } from '../errors';
 import { invocationOf } from '../operations/acquire';
-import { OPERATIONS } from '../operations/registry';
+import { operationsFor } from '../operations/registry';
 import { Call, inOrder } from '../operations/steps';
 import { Toolbox } from '../operations/toolbox';
 import { parseInput } from '../validation';
@@ -11,6 +11,7 @@ import type { RunHooks } from './execute';
 import { loadFrames } from './frames';
 import { storeOf, type Host } from './host';
 import type { OptionChanges } from './settings';
+import { todaysTools } from './tools';
 
 export const Steps = z.object({ steps: z.array(Call).max(1000) });
 
@@ -21,6 +22,9 @@ export interface Operating {
   options: Omit<OptionChanges, 'model' | 'roleModels'>;
 }
 
+export const operationsOf = async (host: Host, { detector }: Pick<RunOptions, 'detector'>, signal?: AbortSignal) =>
+  operationsFor({ detector, tools: await todaysTools(host, undefined, signal) }, host.tools);
+
 /** Each step's record by its id, and what the surroundings withheld. */
 export async function operate(
   host: Host,
@@ -28,10 +32,12 @@ export async function operate(
   { signal, onProgress }: RunHooks = {},
 ) {
   const settings = parseInput(RunOptions, options, 'An option is wrong', 'See "retac op --help".');
+  if (settings.detector === 'model')
+    throw inputError('No language model takes part here.', 'Choose another detector, or use "retac run".');
   const context = { store: storeOf(host), worker: host.worker, signal, report: onProgress };
   const { frames, warnings } = await loadFrames(media, count, context);
   const tools = new Toolbox(
-    OPERATIONS,
+    await operationsOf(host, settings, signal),
     { ...context, frames, settings, modelFolder: host.modelFolder },
     () => (progress) => onProgress?.(progress),
   );

@@ -4,10 +4,11 @@ import type { Edit, Result } from '../graph/entries';
 import { forecast, type Forecast } from '../graph/forecast';
 import { memoryJournal } from '../graph/history';
 import { findBranch, findVisit } from '../graph/lookup';
-import { draftBranch, type Change } from './change';
+import { draftBranch, type Change, type Draft } from './change';
 import type { OpenRun } from './editing';
 import { contextFor, type RunHooks } from './execute';
 import type { Host } from './host';
+import { closingTools } from './tools';
 
 export interface Preview extends Forecast {
   /** Known when nothing has to run. */
@@ -20,8 +21,7 @@ export interface Preview extends Forecast {
 class Refused extends Error {}
 
 /** A replay in memory, with effects refused. */
-async function dryRun(host: Host, run: OpenRun, change: Change, onInputs?: RunHooks['onInputs']) {
-  const draft = draftBranch(host, run, change);
+async function dryRun(host: Host, run: OpenRun, draft: Draft, onInputs?: RunHooks['onInputs']) {
   const journal = memoryJournal(run.history.scratchCopy());
   for (const entry of [...draft.texts, draft.branch]) journal.append(entry);
   const gate = () => Promise.reject(new Refused());
@@ -35,12 +35,15 @@ async function dryRun(host: Host, run: OpenRun, change: Change, onInputs?: RunHo
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
   }
-  return { draft, history: journal.history, branch: findBranch(journal.history, draft.branch.id) };
+  return { history: journal.history, branch: findBranch(journal.history, draft.branch.id) };
 }
 
 /** What a change would rerun, may rerun and would keep. It writes nothing and calls nothing. */
-export async function previewChange(host: Host, run: OpenRun, change: Change): Promise<Preview> {
-  const { draft, history, branch } = await dryRun(host, run, change);
+export const previewChange = async (host: Host, run: OpenRun, change: Change) =>
+  previewDraft(host, run, await closingTools(host, draftBranch(host, run, change)));
+
+export async function previewDraft(host: Host, run: OpenRun, draft: Draft): Promise<Preview> {
+  const { history, branch } = await dryRun(host, run, draft);
   return {
     ...forecast(history, draft.parent, branch),
     result: branch.result ?? null,
@@ -53,6 +56,6 @@ export async function previewChange(host: Host, run: OpenRun, change: Change): P
 export async function inputsOf(host: Host, run: OpenRun, branch: string, node: string) {
   const { ref } = findVisit(findBranch(run.history, branch), node);
   const seen = new Map<string, unknown>();
-  await dryRun(host, run, { branch }, (reached, inputs) => seen.set(reached, inputs));
+  await dryRun(host, run, await draftBranch(host, run, { branch }), (reached, inputs) => seen.set(reached, inputs));
   return seen.get(ref);
 }

@@ -53,6 +53,12 @@ export function changedOptions(
     ]),
   });
   if (options.model.name === RULES) agent.rules.admit(asked.question, asked.choices);
+  if (options.detector === 'model' && (options.roleModels.detector ?? options.model).name === RULES) {
+    throw inputError(
+      'The built-in rules cannot draw boxes.',
+      'Choose a model, for all roles or for "detector", or another detector.',
+    );
+  }
   return options;
 }
 

@@ -12,6 +12,7 @@ import { execute, type RunHooks } from './execute';
 import { loadFrames } from './frames';
 import { recordedPath, runFolderOf, storeOf, type Host } from './host';
 import { changedOptions, OptionChanges, todaysTemplates } from './settings';
+import { closingTools, todaysTools } from './tools';
 
 export const DEFAULT_FRAMES = 32;
 
@@ -28,7 +29,10 @@ export const Asking = z.object({
 export type Asking = z.input<typeof Asking>;
 
 /** Answers a question in a new run file. Bad input is refused before the file is made or anything is spent. */
-export async function startRun(host: Host, asking: Asking, hooks: RunHooks = {}) {
+export const startRun = (host: Host, asking: Asking, hooks: RunHooks = {}) =>
+  closingTools(host, start(host, asking, hooks));
+
+async function start(host: Host, asking: Asking, hooks: RunHooks) {
   const { media, question, frames, out, ...rest } = parseInput(
     Asking,
     asking,
@@ -48,6 +52,7 @@ export async function startRun(host: Host, asking: Asking, hooks: RunHooks = {})
     signal: hooks.signal,
     report: hooks.onProgress,
   });
+  options.tools = await todaysTools(host, undefined, hooks.signal);
   const created = new Date().toISOString();
   const file = resolve(out ?? join(runFolderOf(host), freshName(media, created)));
   const header: Header = {
@@ -93,8 +98,6 @@ function withoutLetters(choices: string[]) {
 
 function freshName([first = '']: string[], created: string) {
   const stem = parse(resolve(first)).name.slice(0, 40);
-  return `${stem}-${created
-    .slice(0, 19)
-    .replace(/\D/g, '')
-    .replace(/^\d{8}/, '$&-')}-${randomBytes(2).toString('hex')}.retac`;
+  const stamp = created.slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+  return `${stem}-${stamp}-${randomBytes(2).toString('hex')}.retac`;
 }

@@ -1,3 +1,4 @@
+import { OPERATION_ROLES } from '../../operations/registry';
 import type { Agent } from '../agent';
 import { retac } from './controller';
 import { editing } from './editing';
@@ -8,7 +9,7 @@ import { STAGE } from './state';
 export const retacAgent: Agent = {
   name: 'retac',
   stages: Object.values(STAGE),
-  roles: ROLES,
+  roles: [...ROLES, ...OPERATION_ROLES],
   rules: ruleBook,
   run: retac,
   editing,

@@ -1,6 +1,5 @@
 // What a user may change in each kind of node.
 import { z } from 'zod';
-import { visitAt } from '../../graph/lookup';
 import { referencesIn } from '../../operations/steps';
 import { jsonSchemaOf } from '../../validation';
 import type { Agent } from '../agent';
@@ -60,8 +59,7 @@ export const editing: Agent['editing'] = (visit, { task, tools, branch }) => {
       };
     }
     case 'record': {
-      const step = Step.safeParse(visitAt(branch, visit.reads[0] ?? '')?.value).data;
-      const schema = tools.maker(step?.operation ?? '', visit.value)?.record;
+      const schema = tools.maker(visit.effect?.name ?? '', visit.value)?.record;
       return schema instanceof z.ZodObject ? { schema } : undefined;
     }
     case 'reasoning':

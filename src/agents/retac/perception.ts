@@ -15,15 +15,13 @@ export function perceive(context: AgentContext, state: Pick<Gathered, 'native' |
   const { steps } = state.plan;
   const identityOf = identities(steps.map(({ value }) => value));
   return together(
-    acquire(context.graph, context.tools, steps, STAGE.perception).map(
-      async ({ step, record: pending }): Promise<Acquisition> => {
-        const acquired = { step, identity: identityOf.get(step.value.id) ?? '', record: await pending };
-        const targets = allRequirements(state).filter(({ value }) => step.value.targets.includes(value.id));
-        if (targets.length === 0) return { ...acquired, evidence: [] };
-        const reading = await readRecord(context, acquired, targets, past);
-        return { ...acquired, reading, evidence: evidenceIn(context, acquired, reading, past) };
-      },
-    ),
+    acquire(context, steps, STAGE.perception).map(async ({ step, record: pending }): Promise<Acquisition> => {
+      const acquired = { step, identity: identityOf.get(step.value.id) ?? '', record: await pending };
+      const targets = allRequirements(state).filter(({ value }) => step.value.targets.includes(value.id));
+      if (targets.length === 0) return { ...acquired, evidence: [] };
+      const reading = await readRecord(context, acquired, targets, past);
+      return { ...acquired, reading, evidence: evidenceIn(context, acquired, reading, past) };
+    }),
   );
 }
 

@@ -46,7 +46,7 @@ function askingOf(
   const before = earlier
     .flatMap(({ verdicts }) => verdicts)
     .filter(({ node: { value } }) => value.criterion === criterion && value.target === target);
-  const nodes = [...new Set(before.map(({ node }) => node))];
+  const nodes = before.map(({ node }) => node);
   const rechecks = nodes.filter(({ id }) => id.endsWith('/recheck')).length + (doubt === undefined ? 0 : 1);
   const last = before.at(-1);
   // A recheck that passed stays valid in later rounds, which must therefore ask the same.

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIConnectionTimeoutError, APIError } from 'openai';
 import pRetry from 'p-retry';
 import { Agent, fetch } from 'undici';
-import { cancelled, failure, messageOf } from '../../errors';
+import { cancelled, failure, rootCause } from '../../errors';
 import type { Frame } from '../../frame';
 import type { Try } from '../../graph/entries';
 import type { JsonSchema } from '../../json-schema';
@@ -186,11 +186,7 @@ const defined = (fields: object) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 
 function readError(error: unknown): Refusal {
-  if (!(error instanceof APIError) || typeof error.status !== 'number') {
-    let root = error;
-    while (root instanceof Error && root.cause) root = root.cause;
-    return { detail: messageOf(root) || messageOf(error) };
-  }
+  if (!(error instanceof APIError) || typeof error.status !== 'number') return { detail: rootCause(error) };
   const wait = (error.headers as Headers | undefined)?.get('retry-after') ?? '0';
   const retryAfterMs = Number.isNaN(Number(wait)) ? Date.parse(wait) - Date.now() : Number(wait) * 1000;
   const kind = error.code ?? error.type;
