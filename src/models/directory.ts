@@ -1,7 +1,7 @@
 import { inputError } from '../errors';
 import { digestOf } from '../graph/digest';
 import { parseInput } from '../validation';
-import { BaseUrl, profilesPath, readProfiles } from './profiles';
+import { BaseUrl, profilesPath, readProfiles, type Profile } from './profiles';
 import { RULES, Sampling, type Connection, type ModelSpec } from './spec';
 
 const OPENAI = 'https://api.openai.com/v1';
@@ -48,13 +48,25 @@ export class ModelDirectory {
     if (address === undefined) throw inputError(`No endpoint is set for the model "${spec.name}".`, remedies.address);
     const baseUrl = parseInput(BaseUrl, address, 'The endpoint', remedies.address);
 
-    // A key goes only to the address that it was given for.
-    const own = profile && sameAddress(baseUrl, profile.baseUrl) ? profile.keyVariable : undefined;
-    const takesUsualKey = given !== undefined || sameAddress(baseUrl, usual ?? OPENAI);
-    const variable = own ?? (takesUsualKey ? 'OPENAI_API_KEY' : undefined);
-    const apiKey = (await this.access.storedKey?.(baseUrl)) ?? (variable && environment[variable]);
-    const keyRemedy = remedies.key.replace('%', variable ?? 'the variable that keyVariable names in its profile');
+    const keyRemedy = remedies.key.replace(
+      '%',
+      this.keyVariable(baseUrl, profile) ?? 'the variable that keyVariable names in its profile',
+    );
     const { timeoutSeconds, prices, extra } = profile ?? {};
-    return { baseUrl, apiKey: apiKey?.trim() || undefined, keyRemedy, timeoutSeconds, prices, extra };
+    return { baseUrl, apiKey: await this.keyFor(baseUrl, profile), keyRemedy, timeoutSeconds, prices, extra };
+  }
+
+  /** A key goes only to the address that it was given for. */
+  async keyFor(baseUrl: string, profile?: Profile) {
+    const variable = this.keyVariable(baseUrl, profile);
+    const key = (await this.access.storedKey?.(baseUrl)) ?? (variable && this.access.environment[variable]);
+    return key?.trim() || undefined;
+  }
+
+  private keyVariable(baseUrl: string, profile: Profile | undefined) {
+    const { environment, baseUrl: given } = this.access;
+    const own = profile && sameAddress(baseUrl, profile.baseUrl) ? profile.keyVariable : undefined;
+    const takesUsualKey = given !== undefined || sameAddress(baseUrl, environment.OPENAI_BASE_URL || OPENAI);
+    return own ?? (takesUsualKey ? 'OPENAI_API_KEY' : undefined);
   }
 }
