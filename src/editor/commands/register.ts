@@ -1,4 +1,34 @@
-import type * as vscode from 'vscode';
+// Each command loads its code when it is first called, which keeps activation light.
+import * as vscode from 'vscode';
+import { registerModelStatus } from '../models/status';
 import type { Workbench } from '../workbench';
+import { command, notifyOfError } from './notices';
+import { withSubject, type Subject } from './target';
 
-export const registerCommands: (workbench: Workbench) => vscode.Disposable[] = () => [];
+export function registerCommands(workbench: Workbench): vscode.Disposable[] {
+  const onRun = (id: string, act: (subject: Subject) => Promise<unknown>) =>
+    command(id, (argument) => withSubject(workbench, argument, act));
+  const reruns = () => import('./rerun');
+  const { id } = workbench.context.extension;
+  return [
+    vscode.commands.registerCommand('retac.ask', async (argument: unknown, selection: unknown) => {
+      const { ask, askDirectly } = await import('./ask');
+      if (argument instanceof Object && 'question' in argument) return askDirectly(workbench, argument);
+      // The Explorer gives the item that was clicked, and then the whole selection.
+      const uris = (Array.isArray(selection) ? selection : [argument]).filter((uri) => uri instanceof vscode.Uri);
+      return ask(workbench, uris).catch(notifyOfError);
+    }),
+    command('retac.chooseModel', async () => (await import('../models/choose')).chooseModel(workbench)),
+    command('retac.openSample', async (argument) => (await import('./sample')).openSample(workbench, argument)),
+    command('retac.getStarted', () =>
+      vscode.commands.executeCommand('workbench.action.openWalkthrough', `${id}#start`),
+    ),
+    onRun('retac.rerun', async (subject) => (await reruns()).rerun(workbench, subject)),
+    onRun('retac.rerunWithModel', async (subject) => (await reruns()).rerunWithModel(workbench, subject)),
+    onRun('retac.retake', async (subject) => (await reruns()).retake(workbench, subject)),
+    onRun('retac.retakeWithModel', async (subject) => (await reruns()).retake(workbench, subject, { withModel: true })),
+    onRun('retac.cancel', async (subject) => (await reruns()).cancel(workbench, subject)),
+    workbench.onDidChangeActiveRun((run) => vscode.commands.executeCommand('setContext', 'retac.hasRun', Boolean(run))),
+    ...registerModelStatus(),
+  ];
+}

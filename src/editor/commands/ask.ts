@@ -1,0 +1,95 @@
+import * as vscode from 'vscode';
+import { findAgent } from '../../agents/registry';
+import { messageOf } from '../../errors';
+import { RULES } from '../../models/spec';
+import { Asking, startRun } from '../../runs/start';
+import { letter } from '../../text';
+import { parseInput } from '../../validation';
+import { chooseModel } from '../models/choose';
+import { plainNotice, type Workbench } from '../workbench';
+import { splitChoices, splitLettered } from './choices';
+import { nameOf, pathsOf, pickMedia } from './media';
+import { announce, outcomeOf } from './outcome';
+import { chosenModel, withSettings } from './settings';
+
+const LAST = 'lastQuestion';
+
+/** Runs a question, and opens the run as soon as its file exists. */
+function start(workbench: Workbench, asking: Asking) {
+  return workbench.workWithProgress(
+    plainNotice(`Asking about ${nameOf(asking.media)}`),
+    asking.media[0] ?? '',
+    (host, hooks) => startRun(host, withSettings(asking), hooks),
+    { onStart: (file) => void workbench.openEditor(file) },
+  );
+}
+
+/** For other extensions and scripts: no dialogs, and bad input rejects. */
+export async function askDirectly(workbench: Workbench, given: object) {
+  parseInput(Asking, given, 'The question cannot be asked', 'Correct it and ask again.');
+  return outcomeOf(await start(workbench, given as Asking));
+}
+
+export async function ask(workbench: Workbench, selected: readonly vscode.Uri[]) {
+  const media = selected.length > 0 ? pathsOf(selected) : await pickMedia();
+  const asked = media && (await askQuestion(workbench, `Ask about ${nameOf(media)}`));
+  if (!asked) return undefined;
+  for (let refusal; (refusal = refusalOf(asked.question, asked.choices));) {
+    const options = { modal: true, detail: `${refusal} Your question is kept.` };
+    const agreed = await vscode.window.showWarningMessage('This question needs a model.', options, 'Choose Model');
+    if (!agreed || !(await chooseModel(workbench))) return undefined;
+  }
+  return announce(await start(workbench, { media, ...asked }));
+}
+
+/** Both boxes start from the last question, since one is often put to several videos. */
+async function askQuestion({ context: { workspaceState } }: Workbench, title: string) {
+  const last = workspaceState.get(LAST, { question: 'Which appears first?', choices: '' });
+  const model = chosenModel();
+  const question = await vscode.window.showInputBox({
+    title,
+    value: last.question,
+    prompt:
+      model === RULES
+        ? 'Your question. The built-in rules know which object appears first, and in what order.'
+        : plainNotice(`Your question, for ${model}.`),
+    ignoreFocusOut: true,
+    validateInput: (text) => (text.trim() ? undefined : 'Type a question.'),
+  });
+  if (question === undefined) return undefined;
+  const earlier = question === last.question ? last.choices : '';
+  await workspaceState.update(LAST, { question, choices: earlier });
+  const pasted = splitLettered(question);
+  if (pasted?.before) return { question: pasted.before, choices: pasted.choices };
+
+  const choices = await vscode.window.showInputBox({
+    title: question,
+    value: earlier,
+    placeHolder: 'couch, tv, sink',
+    prompt: 'The choices, between commas or semicolons. Leave it empty for an open answer.',
+    ignoreFocusOut: true,
+    validateInput: (text) => remarkOn(splitChoices(text)),
+  });
+  if (choices === undefined) return undefined;
+  await workspaceState.update(LAST, { question, choices });
+  return { question, choices: splitChoices(choices) };
+}
+
+function remarkOn(choices: readonly string[]) {
+  if (choices.length > 26) return 'Give 26 choices at most.';
+  if (choices.length === 0) return undefined;
+  const message = plainNotice(choices.map((choice, index) => `${letter(index)} ${choice}`).join('  ·  '));
+  return { message, severity: vscode.InputBoxValidationSeverity.Info };
+}
+
+/** Why the chosen model cannot answer, if it cannot. */
+function refusalOf(question: string, choices: readonly string[]) {
+  if (chosenModel() !== RULES) return undefined;
+  try {
+    findAgent(Asking.shape.agent.parse(undefined)).rules.admit(question, choices);
+    return undefined;
+  } catch (error) {
+    // The cause only: the dialog's button is the remedy.
+    return messageOf(error).replace(/(?<=\.) .*/s, '');
+  }
+}

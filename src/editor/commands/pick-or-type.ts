@@ -1,0 +1,38 @@
+import * as vscode from 'vscode';
+import { withoutIcons } from './notices';
+
+interface Asking {
+  title: string;
+  placeholder: string;
+  suggestions: readonly { value: string; description?: string }[];
+  /** What is wrong with a typed value, if anything is. */
+  faultIn?: (text: string) => string | undefined;
+}
+
+/** A list that also takes a value that is not in it. */
+export function pickOrType({ title, placeholder, suggestions, faultIn }: Asking) {
+  const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { value: string | undefined }>();
+  const items = suggestions.map((one) => ({ ...one, label: withoutIcons(one.value) }));
+  Object.assign(picker, { title, placeholder, items, ignoreFocusOut: true, matchOnDescription: true });
+  picker.onDidChangeValue((typed) => {
+    const value = typed.trim();
+    const fault = faultIn?.(value);
+    const own = { value: fault ? undefined : value, label: '$(edit) As typed', description: fault, alwaysShow: true };
+    const exact = items.find((item) => item.value === value);
+    picker.items = !value || exact ? items : [...items, own];
+    if (exact) picker.activeItems = [exact];
+  });
+  return new Promise<string | undefined>((resolve) => {
+    picker.onDidAccept(() => {
+      const value = picker.selectedItems[0]?.value;
+      if (value === undefined) return;
+      resolve(value);
+      picker.hide();
+    });
+    picker.onDidHide(() => {
+      resolve(undefined);
+      picker.dispose();
+    });
+    picker.show();
+  });
+}

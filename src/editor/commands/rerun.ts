@@ -1,0 +1,80 @@
+import { basename } from 'node:path';
+import { messageOf } from '../../errors';
+import { differences } from '../../graph/difference';
+import { RULES } from '../../models/spec';
+import { modelsOf } from '../../runs/casting';
+import { draftBranch, type Change } from '../../runs/change';
+import { optionsOf } from '../../runs/execute';
+import { previewChange } from '../../runs/preview';
+import { recompute } from '../../runs/recompute';
+import { pickModel } from '../models/choose';
+import { RULES_IGNORE_PROMPTS, savePrompts } from '../prompts/prompt-file';
+import { plainNotice, type Workbench } from '../workbench';
+import { needsModel, notify, type Actions } from './notices';
+import { announce } from './outcome';
+import { pickCall, type Subject } from './target';
+
+const targetOf = ({ run, branch, node }: Subject) => ({ file: run.file, branch: branch.id, node });
+
+export const isRuleBased = ({ branch }: Subject) =>
+  modelsOf(optionsOf(branch), branch.retakes).every(({ name }) => name === RULES);
+
+/** Runs a change with today's prompts. `withModel` is the command to offer if the run's own model is out of reach. */
+async function apply(workbench: Workbench, subject: Subject, change: Change, withModel: string) {
+  const { run, branch } = subject;
+  await savePrompts();
+  try {
+    const finished = await workbench.workWithProgress(
+      plainNotice(`Rerunning ${basename(run.file)}`),
+      run.file,
+      (host, hooks) => recompute(host, run.file, { ...change, branch: branch.id, prompts: 'today' }, hooks),
+      { onStart: () => void (workbench.activeRun === run || workbench.openEditor(run.file)) },
+    );
+    return announce(finished);
+  } catch (error) {
+    if (!needsModel(messageOf(error))) throw error;
+    notify('error', messageOf(error), { 'Rerun with Model': [withModel, targetOf(subject)] });
+    return undefined;
+  }
+}
+
+export async function rerun(workbench: Workbench, subject: Subject) {
+  const { run, branch } = subject;
+  await savePrompts();
+  const host = workbench.hostFor(run.file);
+  const change: Change = { branch: branch.id, prompts: 'today' };
+  const draft = draftBranch(host, run, change);
+  const isFinished = branch.result !== undefined && branch.result.status !== 'FAILED';
+  if (!isFinished || (await previewChange(host, run, change)).willRun.length > 0)
+    return apply(workbench, subject, {}, 'retac.rerunWithModel');
+
+  // A branch that differs in nothing would only be clutter.
+  const withModel = { 'Rerun with Model': ['retac.rerunWithModel', targetOf(subject)] } satisfies Actions;
+  const edited = differences(branch.templates, draft.branch.templates).length > 0;
+  if (edited && isRuleBased(subject)) notify('warning', RULES_IGNORE_PROMPTS, withModel);
+  else if (edited) return apply(workbench, subject, {}, 'retac.rerunWithModel');
+  else
+    notify('info', "Nothing has to run: this branch already has today's prompts.", {
+      ...withModel,
+      'Rerun a Call': ['retac.retake', targetOf(subject)],
+    });
+  return undefined;
+}
+
+export async function rerunWithModel(workbench: Workbench, subject: Subject) {
+  const model = await pickModel(workbench, 'Rerun with');
+  return model && apply(workbench, subject, { options: { model } }, 'retac.rerunWithModel');
+}
+
+export async function retake(workbench: Workbench, subject: Subject, { withModel = false } = {}) {
+  const node = await pickCall(subject, 'Rerun a call');
+  if (node === undefined) return undefined;
+  const model = withModel ? await pickModel(workbench, `Rerun ${node} with`) : undefined;
+  if (withModel && model === undefined) return undefined;
+  return apply(workbench, { ...subject, node }, { retakes: [{ node, model }] }, 'retac.retakeWithModel');
+}
+
+export function cancel(workbench: Workbench, { run }: Subject) {
+  if (workbench.isWorkingOn(run.file)) workbench.cancel(run.file);
+  else notify('info', 'This window is not running it. A run that a command started is stopped there, with Ctrl+C.');
+}

@@ -1,0 +1,52 @@
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { z } from 'zod';
+import { codeOf } from '../../errors';
+import { findBranch } from '../../graph/lookup';
+import { cannotWrite } from '../../storage/files';
+import { readRun } from '../../storage/run-reader';
+import { parseInput } from '../../validation';
+import type { Workbench } from '../workbench';
+
+/** The walkthrough's buttons each start from the sample, so that they work in any order. */
+const Opening = z.object({
+  run: z.enum(['rules', 'scripted']).default('rules'),
+  next: z.enum(['edit', 'step', 'prompt']).optional(),
+});
+
+const NEXT = {
+  edit: { command: 'retac.reveal', kind: 'evidence' },
+  step: { command: 'retac.stepThrough', kind: undefined },
+  prompt: { command: 'retac.editPrompt', kind: 'reasoning' },
+};
+
+export async function openSample(workbench: Workbench, argument: unknown) {
+  const { run, next } = parseInput(Opening, argument ?? {}, 'The sample cannot be opened', 'Give no argument.');
+  const file = join(await copySample(workbench.context), `${run}.retac`);
+  await workbench.openEditor(file);
+  if (next) {
+    const { command, kind } = NEXT[next];
+    const node = [...findBranch(readRun(file)).visits.values()].find((visit) => visit.kind === kind)?.ref;
+    await vscode.commands.executeCommand(command, { file, node });
+  }
+  return file;
+}
+
+/** A file that is already there is left alone: it may hold the user's branches. */
+async function copySample(context: vscode.ExtensionContext) {
+  const home = vscode.workspace.workspaceFolders?.[0]?.uri ?? context.globalStorageUri;
+  const [from, to] = [context.asAbsolutePath('media/sample'), join(home.fsPath, '.retac', 'sample')];
+  try {
+    await mkdir(to, { recursive: true });
+    for (const name of await readdir(from)) {
+      // Not copyFile, which would keep the mode of a read-only installation.
+      await writeFile(join(to, name), await readFile(join(from, name)), { flag: 'wx' }).catch((error: unknown) => {
+        if (codeOf(error) !== 'EEXIST') throw error;
+      });
+    }
+  } catch (error) {
+    throw cannotWrite(to, error);
+  }
+  return to;
+}
