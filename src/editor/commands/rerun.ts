@@ -1,12 +1,14 @@
 import { basename } from 'node:path';
+import { findAgent } from '../../agents/registry';
 import { messageOf } from '../../errors';
 import { differences } from '../../graph/difference';
 import { RULES } from '../../models/spec';
 import { modelsOf } from '../../runs/casting';
-import { draftBranch, type Change } from '../../runs/change';
+import type { Change } from '../../runs/change';
 import { optionsOf } from '../../runs/execute';
 import { previewChange } from '../../runs/preview';
 import { recompute } from '../../runs/recompute';
+import { todaysTemplates } from '../../runs/settings';
 import { pickModel } from '../models/choose';
 import { RULES_IGNORE_PROMPTS, savePrompts } from '../prompts/prompt-file';
 import { plainNotice, type Workbench } from '../workbench';
@@ -43,14 +45,14 @@ export async function rerun(workbench: Workbench, subject: Subject) {
   await savePrompts();
   const host = workbench.hostFor(run.file);
   const change: Change = { branch: branch.id, prompts: 'today' };
-  const draft = draftBranch(host, run, change);
   const isFinished = branch.result !== undefined && branch.result.status !== 'FAILED';
   if (!isFinished || (await previewChange(host, run, change)).willRun.length > 0)
     return apply(workbench, subject, {}, 'retac.rerunWithModel');
 
   // A branch that differs in nothing would only be clutter.
   const withModel = { 'Rerun with Model': ['retac.rerunWithModel', targetOf(subject)] } satisfies Actions;
-  const edited = differences(branch.templates, draft.branch.templates).length > 0;
+  const { templates } = todaysTemplates(host, findAgent(run.history.header.agent));
+  const edited = differences(branch.templates, templates).length > 0;
   if (edited && isRuleBased(subject)) notify('warning', RULES_IGNORE_PROMPTS, withModel);
   else if (edited) return apply(workbench, subject, {}, 'retac.rerunWithModel');
   else
