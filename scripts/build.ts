@@ -33,4 +33,11 @@ await Promise.all([
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
   }),
+  build({
+    ...common,
+    entryPoints: { webview: 'webview/main.tsx' },
+    target: 'chrome130',
+    minify: true,
+    define: { 'process.env.NODE_ENV': '"production"' },
+  }),
 ]);

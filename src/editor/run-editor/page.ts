@@ -1,0 +1,20 @@
+import * as vscode from 'vscode';
+
+/** The webview's page. It may load the bundle, its font and local pictures, and nothing else. */
+export function pageFor(webview: vscode.Webview, bundle: vscode.Uri) {
+  const address = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(bundle, name)).toString();
+  const nonce = crypto.randomUUID();
+  const own = webview.cspSource;
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${own}; font-src ${own}; img-src ${own}; base-uri 'none'; form-action 'none'`;
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <title>ReTAC run</title>
+    <link rel="stylesheet" href="${address('webview.css')}">
+    <script defer nonce="${nonce}" src="${address('webview.js')}"></script>
+  </head>
+  <body><div id="root"></div></body>
+</html>`;
+}

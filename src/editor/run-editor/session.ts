@@ -1,0 +1,151 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../errors';
+import { findBranch, ordinaryBranches } from '../../graph/lookup';
+import type { HostSide, Rival } from '../../protocol';
+import { compare } from '../../runs/compare';
+import { readRun } from '../../storage/run-reader';
+import type { OpenRun } from '../open-run';
+import type { Workbench } from '../workbench';
+import { boxesIn } from './boxes';
+import { connect } from './channel';
+import { pageFor } from './page';
+import { RunPictures } from './pictures';
+import { snapshotOf } from './snapshot';
+
+const replaying = () => import('./replaying');
+
+/** One open run editor: it keeps its webview up to date with the run, and answers its requests. */
+export class Session implements vscode.Disposable {
+  readonly run: OpenRun;
+  private readonly page;
+  private readonly subscriptions: vscode.Disposable[];
+  private readonly bundle: vscode.Uri;
+  private pictures: RunPictures | undefined;
+  private shown: { branch: string; newest: string | undefined } | undefined;
+  private loaded = false;
+  private waitingRival: Rival | undefined;
+
+  constructor(
+    private readonly workbench: Workbench,
+    file: string,
+    readonly panel: vscode.WebviewPanel,
+  ) {
+    const held = workbench.hold(file);
+    const run = (this.run = held.run);
+    this.bundle = vscode.Uri.joinPath(workbench.context.extensionUri, 'dist');
+    this.page = connect(panel.webview, this.handlers());
+    this.subscriptions = [
+      held,
+      run.onDidChange(() => this.show()),
+      run.onDidFocus(({ focus, source }) => {
+        if (focus.branch !== undefined && focus.branch !== this.shown?.branch) this.show();
+        else if (source !== this) void this.page.follow(focus);
+      }),
+      run.onDidProgress(({ progress: { message, done, total, partial }, node }) => {
+        const fraction = done !== undefined && total ? done / total : undefined;
+        void this.page.progress({ node, message, fraction, boxes: node ? boxesIn(partial, node) : [] });
+      }),
+      panel.onDidChangeViewState(() => this.noteActive()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restorePictures()),
+    ];
+    try {
+      this.currentPictures();
+    } catch {
+      // The page says what is wrong with the file once it has loaded.
+      this.allow([]);
+    }
+    panel.webview.html = pageFor(panel.webview, this.bundle);
+    this.noteActive();
+  }
+
+  compareWith(rival: Rival) {
+    if (this.loaded) void this.page.compareWith(rival);
+    else this.waitingRival = rival;
+  }
+
+  private handlers(): HostSide {
+    const { workbench, run } = this;
+    const { file } = run;
+    return {
+      ready: (remembered) => this.ready(remembered),
+      select: ({ node }) => run.setFocus({ node }, this),
+      showBranch: ({ branch }) => run.setFocus({ branch: findBranch(run.history, branch).id }, this),
+      inspect: async ({ branch, node }) => (await replaying()).inspect(workbench.hostFor(file), run, branch, node),
+      preview: async (change) => (await replaying()).preview(workbench.hostFor(file), run, change),
+      async recompute(change) {
+        const { recompute } = await replaying();
+        await workbench.work(file, (host, hooks) => recompute(host, file, change, hooks));
+      },
+      cancel: () => workbench.cancel(file),
+      compare({ branch, rival }) {
+        const { history } = run;
+        const other = rival.file === file ? history : readRun(rival.file);
+        const before = { history: other, branch: findBranch(other, rival.branch) };
+        return Promise.resolve(compare(before, { history, branch: findBranch(history, branch) }));
+      },
+      restorePictures: () => this.restorePictures(),
+      openAsText: () => vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(file), 'default'),
+      command: async ({ command, ...place }) =>
+        void (await vscode.commands.executeCommand(command, { file, ...place })),
+    };
+  }
+
+  private ready({ branch, node }: Parameters<HostSide['ready']>[0]) {
+    const { focus } = this.run;
+    if (focus.branch === undefined && focus.node === undefined) this.run.setFocus({ branch, node }, this);
+    this.loaded = true;
+    this.show();
+    if (this.waitingRival) this.compareWith(this.waitingRival);
+    this.waitingRival = undefined;
+  }
+
+  private show() {
+    if (!this.loaded) return;
+    const { run } = this;
+    try {
+      const { history, focus } = run;
+      const newest = ordinaryBranches(history).at(-1)?.id;
+      const isGone = focus.branch !== undefined && !history.branches.has(focus.branch);
+      // Whoever was looking at the newest branch goes on to a newer one, such as the command line's.
+      const isOvertaken = this.shown && focus.branch === this.shown.newest && focus.branch !== newest && !focus.cursor;
+      if (isGone || isOvertaken) run.setFocus({ branch: undefined }, this);
+      const snapshot = snapshotOf(this.workbench, run, this.currentPictures().state);
+      this.shown = { branch: snapshot.view.branch.id, newest };
+      void this.page.show(snapshot, run.focus);
+    } catch (error) {
+      this.shown = undefined;
+      void this.page.fail({ message: messageOf(error) });
+    }
+  }
+
+  /** Those of the run that the file holds now: it may have been replaced. */
+  private currentPictures() {
+    const { file, history } = this.run;
+    if (this.pictures?.header !== history.header) {
+      this.pictures?.dispose();
+      this.pictures = new RunPictures(this.workbench, file, history.header, this.panel.webview, () => this.show());
+      this.allow([this.pictures.folder]);
+    }
+    return this.pictures;
+  }
+
+  private restorePictures() {
+    this.pictures?.restore();
+    this.show();
+  }
+
+  private allow(folders: vscode.Uri[]) {
+    this.panel.webview.options = { enableScripts: true, localResourceRoots: [this.bundle, ...folders] };
+  }
+
+  private noteActive() {
+    if (this.panel.active) this.workbench.activeRun = this.run;
+  }
+
+  dispose() {
+    this.loaded = false;
+    this.page.$close();
+    this.pictures?.dispose();
+    for (const subscription of this.subscriptions) subscription.dispose();
+  }
+}

@@ -1,0 +1,27 @@
+import * as vscode from 'vscode';
+import type { History } from '../../graph/history';
+import { CheckValue } from '../../graph/verdict';
+import { madeBy, RULES } from '../../models/spec';
+import type { Pictures, Snapshot } from '../../protocol';
+import type { OpenRun } from '../open-run';
+import type { Workbench } from '../workbench';
+import { boxesOf } from './boxes';
+
+export function snapshotOf(workbench: Workbench, run: OpenRun, pictures: Pictures): Snapshot {
+  const view = run.view();
+  return {
+    view,
+    boxes: boxesOf(view.nodes),
+    pictures,
+    checkedStages: checkedStages(run.history),
+    byRules: view.branch.madeBy === madeBy({ name: RULES }),
+    trusted: vscode.workspace.isTrusted,
+    working: workbench.isWorkingOn(run.file),
+  };
+}
+
+function checkedStages({ branches }: History) {
+  const visits = [...branches.values()].flatMap((branch) => [...branch.visits.values()]);
+  const checks = new Map(visits.filter(({ kind }) => kind === 'check').map(({ id, value }) => [id, value]));
+  return [...new Set([...checks.values()].flatMap((value) => CheckValue.safeParse(value).data?.stage ?? []))];
+}

@@ -1,0 +1,126 @@
+// Every message between the extension host and the run editor's webview. The webview imports only the types.
+import { z } from 'zod';
+import type { JsonSchema } from './json-schema';
+import type { PromptRequest } from './models/model';
+import type { Detection } from './operations/detection/record';
+import type { Comparison } from './runs/compare';
+import type { CallDetail, NodeDetail } from './runs/detail';
+import type { Preview } from './runs/preview';
+import type { RunView } from './runs/view';
+
+/** What any request rejects with. The message names the cause, then the remedy. */
+export interface Failure {
+  message: string;
+}
+
+/** The refs of the selected node, and of the node that a debugger has stopped at. */
+export interface Marks {
+  node?: string | undefined;
+  cursor?: string | undefined;
+}
+
+/** A detection, and the ref of the record that holds it. */
+export interface FrameBox extends Detection {
+  record: string;
+}
+
+/** A frame's picture is at `${folder}/${digest}.jpg`. */
+export type Pictures = { state: 'ready'; folder: string } | { state: 'loading' } | ({ state: 'missing' } & Failure);
+
+export interface Snapshot {
+  view: RunView;
+  boxes: FrameBox[];
+  pictures: Pictures;
+  /** The stages that any branch of the run has checked, in order. */
+  checkedStages: string[];
+  /** The built-in rules answer every role, so prompts change nothing. */
+  byRules: boolean;
+  trusted: boolean;
+  /** This window is writing the run, and so can cancel it. */
+  working: boolean;
+}
+
+export interface Inspection extends NodeDetail {
+  /** `prompt` is the request, where that was a language model's. */
+  calls: (CallDetail & { prompt: PromptRequest | undefined })[];
+  /** Of the fields that can be edited, if any can. */
+  schema: JsonSchema | undefined;
+}
+
+export interface NodeProgress {
+  node: string | undefined;
+  message: string;
+  fraction: number | undefined;
+  /** Found since the last report. */
+  boxes: FrameBox[];
+}
+
+const Draft = z.object({
+  edits: z.array(z.object({ node: z.string(), path: z.string(), value: z.unknown() })),
+  release: z.array(z.string()),
+});
+/** Changes to a branch that have not been recomputed yet. */
+export type Draft = z.infer<typeof Draft>;
+
+const Rival = z.object({ file: z.string(), branch: z.string() });
+/** What the shown branch is compared with. */
+export type Rival = z.infer<typeof Rival>;
+
+const Command = z.enum([
+  'retac.rerun',
+  'retac.rerunWithModel',
+  'retac.retake',
+  'retac.retakeWithModel',
+  'retac.tryTimes',
+  'retac.editPrompt',
+  'retac.diffPrompts',
+  'retac.chooseModel',
+  'retac.stepThrough',
+  'retac.compare',
+  'workbench.trust.manage',
+]);
+export type Command = z.infer<typeof Command>;
+
+const branch = z.string();
+const node = z.string();
+
+/** What the webview may ask of the host. */
+export const REQUESTS = {
+  /** The page has loaded; this is where it was before a reload. */
+  ready: z.object({ branch: branch.optional(), node: node.optional() }),
+  select: z.object({ node: node.optional() }),
+  showBranch: z.object({ branch }),
+  inspect: z.object({ branch, node }),
+  preview: Draft.extend({ branch }),
+  /** Settles when the new branch has ended. With an empty draft, an unfinished branch resumes. */
+  recompute: Draft.extend({ branch }),
+  cancel: z.object({}),
+  compare: z.object({ branch, rival: Rival }),
+  restorePictures: z.object({}),
+  openAsText: z.object({}),
+  command: z.object({ command: Command, branch: branch.optional(), node: node.optional() }),
+};
+
+interface Replies {
+  inspect: Inspection;
+  /** `boxes` are those of the branch with the draft's edits. */
+  preview: Preview & { boxes: FrameBox[] };
+  compare: Comparison;
+}
+
+type Requests = typeof REQUESTS;
+export type HostSide = {
+  [Name in keyof Requests]: (
+    request: z.infer<Requests[Name]>,
+  ) => Name extends keyof Replies ? Promise<Replies[Name]> : unknown;
+};
+
+/** What the host tells the webview. None has a reply. */
+export interface WebviewSide {
+  show(snapshot: Snapshot, marks: Marks): void;
+  /** The file cannot be shown. */
+  fail(failure: Failure): void;
+  follow(marks: Marks): void;
+  progress(progress: NodeProgress): void;
+  compareWith(rival: Rival): void;
+}

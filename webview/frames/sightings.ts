@@ -1,0 +1,42 @@
+// What the run says of each frame.
+import { groupBy } from '../../src/lists';
+import type { FrameBox } from '../../src/protocol';
+import type { NodeView } from '../../src/runs/view';
+
+/** The frame that shows a node best: its own, its first box's, its subject's, or that of one of its parts. */
+export function frameOf(node: NodeView, nodes: readonly NodeView[], boxes: readonly FrameBox[]) {
+  const own = ({ frames, ref }: NodeView) => frames?.[0] ?? boxes.find(({ record }) => record === ref)?.frame_id;
+  const faults = nodes.filter(({ parent, tone }) => parent === node.ref && tone !== 'good');
+  const subjects = [node, ...faults].flatMap(({ about }) => nodes.filter(({ ref }) => ref === about));
+  const parts = nodes.filter(({ from }) => from === node.ref);
+  return [node, ...subjects, ...parts].map(own).find((frame) => frame !== undefined);
+}
+
+export interface Lane {
+  object: string;
+  /** The best score in each frame that has a box. */
+  scores: Map<number, number>;
+  /** The evidence that cites each frame. */
+  cited: Map<number, NodeView[]>;
+}
+
+/** One for each object that was detected, or that evidence is about. */
+export function lanesOf(nodes: readonly NodeView[], boxes: readonly FrameBox[]): Lane[] {
+  const citations = nodes
+    .filter(({ kind }) => kind === 'evidence')
+    .flatMap((node) =>
+      (node.objects ?? []).flatMap((object) => (node.frames ?? []).map((id) => ({ object, id, node }))),
+    );
+  const citationsOf = groupBy(citations, ({ object }) => object);
+  const boxesOf = groupBy(boxes, ({ object }) => object);
+  const named = nodes.flatMap(({ objects }) => objects ?? []);
+  return [...new Set([...named, ...boxesOf.keys()])].map((object) => {
+    const weakestFirst = (boxesOf.get(object) ?? []).toSorted((a, b) => a.score - b.score);
+    const byFrame = [...groupBy(citationsOf.get(object) ?? [], ({ id }) => id)];
+    return {
+      object,
+      scores: new Map(weakestFirst.map(({ frame_id, score }) => [frame_id, score])),
+      cited: new Map(byFrame.map(([id, cites]) => [id, cites.map(({ node }) => node)])),
+    };
+  });
+}

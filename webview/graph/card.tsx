@@ -1,0 +1,98 @@
+import type { Node, NodeProps } from '@xyflow/react';
+import { createContext, use } from 'react';
+import { Icon } from '../controls';
+import { classes, shortName, words } from '../names';
+import { select } from '../state/actions';
+import { useStore } from '../state/store';
+import type { Card, Item } from './layout';
+import { iconOf, markOf, MARKS, type Mark } from './marks';
+
+/** What the selection, a search, a preview or the debugger does to the picture. All refs are those of items. */
+export interface Emphasis {
+  selected?: string | undefined;
+  cursor?: string | undefined;
+  /** The one item that Tab stops at. */
+  tabStop?: string | undefined;
+  /** When set, the other items recede. */
+  lit?: Set<string> | undefined;
+  /** After the debugger's position. */
+  ahead?: Set<string> | undefined;
+  /** When set, these are shown instead of the nodes' states. */
+  marks?: Map<string, Mark> | undefined;
+}
+
+export const EmphasisContext = createContext<Emphasis>({});
+
+export type CardNode = Node<{ card: Card }, 'card'>;
+
+export function CardView({ data: { card } }: NodeProps<CardNode>) {
+  const { marks, lit, ahead } = use(EmphasisContext);
+  const { head, items } = card;
+  const markFor = ({ node }: Pick<Item, 'node'>) => (marks ? marks.get(node.ref) : markOf(node));
+  const mark = markFor({ node: head });
+  const has = (refs: Set<string> | undefined) => items.some(({ node }) => refs?.has(node.ref));
+  const emphasis = lit && (has(lit) ? 'lit' : 'unlit');
+  return (
+    <div className={classes('card', head.kind, head.tone, mark, emphasis, ahead?.has(head.ref) && 'ahead')}>
+      {items.map((item) => (
+        <ItemView key={item.node.ref} item={item} mark={markFor(item)} inherited={mark} />
+      ))}
+    </div>
+  );
+}
+
+function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefined; inherited: Mark | undefined }) {
+  const { selected, cursor, tabStop, lit, ahead } = use(EmphasisContext);
+  const { node, card, lines, height } = item;
+  const { ref, tone } = node;
+  const progress = useStore((state) => state.progress[ref]);
+  const isHead = node === card.head;
+  const name = words(node.parent?.replace(/@\d+$/, '') ?? node.id);
+  const summary = node.error ?? progress?.message ?? node.summary;
+  const label = [
+    `${name}, round ${node.round}: ${summary}`,
+    tone && { good: 'fine', doubt: 'in doubt', bad: 'at fault' }[tone],
+    mark && MARKS[mark].text,
+    ref === cursor && 'the debugger is here',
+  ];
+  const isOwnMark =
+    isHead || (mark !== inherited && (mark === 'pending' || mark === 'edited' || !inherited || mark === 'replaced'));
+  return (
+    <button
+      type="button"
+      data-ref={ref}
+      className={classes(
+        'item',
+        isHead ? 'head' : 'row',
+        ref === cursor && 'cursor',
+        lit && (lit.has(ref) ? 'lit' : 'unlit'),
+        ahead?.has(ref) && 'ahead',
+      )}
+      style={{ height }}
+      tabIndex={ref === tabStop ? 0 : -1}
+      aria-pressed={ref === selected}
+      aria-label={label.filter(Boolean).join(', ')}
+      title={summary}
+      onClick={() => select(ref)}
+    >
+      {ref === cursor && <Icon name="debug-stackframe" className="pointer" />}
+      <Icon name={iconOf(node)} className={tone} />
+      {isHead && <span className="name">{name}</span>}
+      <span className={lines === 0 ? 'aside' : 'summary'} style={{ WebkitLineClamp: lines || undefined }}>
+        {!isHead && <span className="name">{shortName(node)} </span>}
+        {summary}
+      </span>
+      {mark && isOwnMark && <MarkBadge mark={mark} />}
+      {progress?.fraction !== undefined && <span className="bar" style={{ width: `${100 * progress.fraction}%` }} />}
+    </button>
+  );
+}
+
+export function MarkBadge({ mark }: { mark: Mark }) {
+  return (
+    <span className={`mark ${mark}`}>
+      <Icon name={MARKS[mark].icon} />
+      {MARKS[mark].text}
+    </span>
+  );
+}

@@ -1,0 +1,180 @@
+// Stages are columns and rounds are bands. Cards are placed in the order that they began, so a run that grows adds
+// to the picture and does not rearrange it.
+import { groupBy, sum } from '../../src/lists';
+import type { NodeView, RunView } from '../../src/runs/view';
+import { listed } from '../../src/text';
+import { shortName } from '../names';
+
+export interface Rectangle {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** A node as it is drawn: the head of a card, or a row in the card of the node that it is a part of. */
+export interface Item extends Rectangle {
+  node: NodeView;
+  /** Of its summary. A head with rows under it has its summary beside its name. */
+  lines: number;
+  card: Card;
+}
+
+export interface Card extends Rectangle {
+  head: NodeView;
+  column: number;
+  items: Item[];
+}
+
+/** Says why a place is empty: its nodes were kept from an earlier round, or never ran. */
+export interface Note extends Rectangle {
+  icon: 'history' | 'circle-slash';
+  text: string;
+}
+
+export interface Band {
+  round: number;
+  y: number;
+  height: number;
+  folded: boolean;
+}
+
+export interface Layout {
+  width: number;
+  height: number;
+  headings: { stage: string; x: number; width: number }[];
+  bands: Band[];
+  cards: Card[];
+  notes: Note[];
+  /** By ref. A node that is folded into another has that one's item. */
+  items: Map<string, Item>;
+}
+
+export const GUTTER = 26;
+export const BAND_HEAD = 32;
+const MARGIN = 14;
+const HEADINGS = 26;
+const GAP = 13;
+const LINE = 15;
+const TITLE = 22;
+const PADDING = 7;
+const CHARACTER = 6.3;
+const CARD_WIDTH = { least: 146, most: 240 };
+
+export function layOut(view: RunView, checkedStages: string[], paneWidth: number, folded: number[] = []): Layout {
+  const { nodes } = view;
+  const stages = [...new Set([...view.stages, ...nodes.map(({ stage }) => stage)])];
+  const recordStages = new Set(nodes.filter(({ kind }) => kind === 'record').map(({ stage }) => stage));
+  // Records get a column before the rest of their stage. Room for one is always left, so its coming moves nothing.
+  const columns = stages.flatMap((stage) => (recordStages.has(stage) ? [stage, stage] : [stage]));
+  const room = Math.max(columns.length, stages.length + 1);
+  const fitting = Math.floor((paneWidth - 2 * MARGIN + GUTTER) / room) - GUTTER;
+  const width = Math.min(Math.max(fitting, CARD_WIDTH.least), CARD_WIDTH.most);
+  const xOf = (column: number) => MARGIN + column * (width + GUTTER);
+  const columnOf = ({ stage, kind }: NodeView) =>
+    kind === 'record' ? columns.indexOf(stage) : columns.lastIndexOf(stage);
+
+  const layout: Layout = {
+    width: xOf(room) - GUTTER + MARGIN,
+    height: HEADINGS,
+    headings: stages.map((stage) => {
+      const x = xOf(columns.indexOf(stage));
+      return { stage, x, width: xOf(columns.lastIndexOf(stage)) + width - x };
+    }),
+    bands: [],
+    cards: [],
+    notes: [],
+    items: new Map(),
+  };
+
+  for (const [round, groups] of [...groupBy(cardsOf(nodes), ({ head }) => head.round)].sort(([a], [b]) => a - b)) {
+    const y = layout.height;
+    const isFolded = folded.includes(round);
+    const bottoms = columns.map(() => y + BAND_HEAD);
+    const place = (column: number, height: number, level = 0): Rectangle => {
+      const top = Math.max(bottoms[column] ?? 0, level);
+      bottoms[column] = top + height + GAP;
+      return { x: xOf(column), y: top, width, height };
+    };
+
+    for (const { head, rows } of isFolded ? [] : groups) {
+      const column = columnOf(head);
+      const sizes = [head, ...rows].map((node) => ({ node, ...sizeOf(node, node === head, rows.length > 0, width) }));
+      // Level with the record that it reads, in whatever order the readings begin.
+      const source = head.reads.map((ref) => layout.items.get(ref)).find((item) => item?.node.kind === 'record');
+      const level = source?.card.column === column - 1 ? source.y : 0;
+      const card: Card = { ...place(column, sum(sizes.map(({ height }) => height)), level), head, column, items: [] };
+      let top = card.y;
+      for (const size of sizes) {
+        const item = { ...size, x: card.x, y: top, width, card };
+        card.items.push(item);
+        layout.items.set(size.node.ref, item);
+        top += size.height;
+      }
+      layout.cards.push(card);
+    }
+
+    for (const { beside, ...note } of isFolded ? [] : notesOf(view, checkedStages, round)) {
+      const height = linesOf(note.text.length, width - 34, 3) * LINE + PADDING;
+      layout.notes.push({ ...note, ...place(columnOf(beside), height) });
+    }
+    layout.height = Math.max(...bottoms);
+    layout.bands.push({ round, y, height: layout.height - y, folded: isFolded });
+  }
+
+  const drawn = new Set(cardsOf(nodes).map(({ head }) => head.ref));
+  for (const { ref, parent = '' } of nodes) {
+    const item = layout.items.get(parent);
+    if (item && !drawn.has(ref)) layout.items.set(ref, item);
+  }
+  return layout;
+}
+
+/** Each node that stands by itself, with the nodes that are parts of it. */
+function cardsOf(nodes: readonly NodeView[]) {
+  const refs = new Set(nodes.map(({ ref }) => ref));
+  const cards = new Map<string, { head: NodeView; rows: NodeView[] }>();
+  for (const node of nodes) {
+    const { parent, from = '', ref, stage, round } = node;
+    const whole = cards.get(from);
+    // Until a check has all its verdicts it does not exist, and the first of them stands in for it.
+    if (parent !== undefined) {
+      const standIn = cards.get(parent);
+      const isMoreTelling = !standIn || (standIn.head.value !== undefined && node.value === undefined);
+      if (!refs.has(parent) && isMoreTelling) cards.set(parent, { head: node, rows: [] });
+    } else if (whole?.head.stage === stage && whole.head.round === round) whole.rows.push(node);
+    else cards.set(ref, { head: node, rows: [] });
+  }
+  return [...cards.values()];
+}
+
+const linesOf = (characters: number, width: number, most: number) =>
+  Math.min(Math.max(Math.ceil((characters * CHARACTER) / width), 1), most);
+
+function sizeOf(node: NodeView, isHead: boolean, hasRows: boolean, width: number) {
+  if (!isHead) {
+    const lines = linesOf(node.summary.length + shortName(node).length + 1, width - 32, 2);
+    return { lines, height: lines * LINE + PADDING };
+  }
+  if (hasRows) return { lines: 0, height: TITLE };
+  // A record keeps one height from start to end, since others are already running under it.
+  const lines = node.kind === 'record' ? 2 : linesOf(node.summary.length, width - 16, 3);
+  return { lines, height: TITLE + lines * LINE + PADDING };
+}
+
+function notesOf({ nodes, checks, branch }: RunView, checkedStages: string[], round: number) {
+  const kept = nodes.filter((node) => node.round < round && node.rounds.includes(round) && !node.parent);
+  const notes = [...groupBy(kept, ({ stage, kind }) => `${stage} ${kind === 'record'}`).values()].flatMap((same) =>
+    same.slice(0, 1).map((beside) => ({
+      beside,
+      icon: 'history' as Note['icon'],
+      text: `Kept: ${same.map(shortName).join(', ')}`,
+    })),
+  );
+  const own = checks.filter((check) => check.round === round);
+  const skipped = checkedStages.filter((stage) => !own.some((check) => check.stage === stage));
+  const beside = nodes.find(({ ref }) => ref === own[0]?.ref);
+  const isOver = branch.result !== undefined || nodes.some((node) => node.round > round);
+  if (!beside || !isOver || skipped.length === 0) return notes;
+  return [...notes, { beside, icon: 'circle-slash' as const, text: `${listed(skipped)}: not run` }];
+}

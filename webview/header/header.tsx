@@ -1,0 +1,87 @@
+import type { Snapshot } from '../../src/protocol';
+import type { BranchView, RunView } from '../../src/runs/view';
+import { describeCost, spellAnswer, STATUS_MEANING } from '../../src/runs/wording';
+import { count, letter } from '../../src/text';
+import { Icon } from '../controls';
+import { classes, idOf, words } from '../names';
+import { NodeLink } from '../notice';
+import { Notices } from './notices';
+import { Toolbar } from './toolbar';
+
+const STATUS_LOOK: Record<BranchView['status'], [icon: string, tone?: string]> = {
+  DIRECT: ['arrow-right'],
+  ANSWERED: ['comment'],
+  VERIFIED: ['pass-filled', 'good'],
+  UNVERIFIED: ['warning', 'doubt'],
+  FAILED: ['error', 'bad'],
+  RUNNING: ['loading'],
+  STOPPED: ['debug-stop', 'doubt'],
+};
+
+export function Header({ snapshot }: { snapshot: Snapshot }) {
+  const { view } = snapshot;
+  const { question, choices, branch, cost } = view;
+  const { status, result, madeBy } = branch;
+  const [icon, tone] = STATUS_LOOK[status];
+  return (
+    <header>
+      <div className="asked">
+        <h1 title={question}>{question}</h1>
+        <ul className="choices" aria-label="Choices">
+          {choices.map((choice, index) => (
+            <li key={index} className={classes(letter(index) === result?.answer && 'chosen')}>
+              <b>{letter(index)}</b> {choice}
+            </li>
+          ))}
+        </ul>
+      </div>
+      <div className="outcome" role="status">
+        {result && (
+          <span className="answer">
+            {result.answer !== null && <span className="quiet">Answer </span>}
+            <b>{spellAnswer(result.answer, choices)}</b>
+          </span>
+        )}
+        <span className={classes('status', tone)}>
+          <Icon name={icon} className={tone} />
+          {status}
+        </span>
+        <span className="quiet">{STATUS_MEANING[status]}</span>
+      </div>
+      <div className="facts">
+        <span className="maker" title="Who answered">
+          <Icon name="hubot" />
+          {madeBy}
+        </span>
+        <span title="What this result would cost from nothing">
+          {describeCost(cost.total)}
+          {result && result.recoveries > 0 && `; ${count(result.recoveries, 'recovery', 'recoveries')}`}
+        </span>
+        <span className="quiet" title={`What this branch spent: ${describeCost(cost.new)}`}>
+          Newly spent:{' '}
+          {branch.parent === null && cost.new.calls === cost.total.calls ? 'all of it' : describeCost(cost.new)}
+        </span>
+        <FirstFailure view={view} />
+      </div>
+      <Notices snapshot={snapshot} />
+      <Toolbar snapshot={snapshot} />
+    </header>
+  );
+}
+
+function FirstFailure({ view: { firstFailure, nodes, checks } }: { view: RunView }) {
+  const node = nodes.find(({ ref }) => ref === firstFailure);
+  if (!node) return null;
+  const verdict = checks.flatMap(({ verdicts }) => verdicts).find(({ ref }) => ref === firstFailure);
+  const subject = node.about ?? node.parent ?? node.ref;
+  return (
+    <span title={verdict?.reason ?? node.error}>
+      <Icon name="error" className="bad" />
+      First failure:{' '}
+      <NodeLink to={subject}>
+        {idOf(subject)}
+        {verdict && `, ${words(verdict.criterion)}`}, round {node.round}
+      </NodeLink>
+    </span>
+  );
+}

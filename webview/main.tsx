@@ -1,0 +1,16 @@
+import '@vscode/codicons/dist/codicon.css';
+import '@xyflow/react/dist/base.css';
+import './styles/index.css';
+import { createRoot } from 'react-dom/client';
+import { messageOf } from '../src/errors';
+import { App, Unshowable } from './app';
+import { listenForKeys } from './keys';
+import { startSync } from './state/sync';
+
+startSync();
+listenForKeys();
+
+const root = createRoot(document.getElementById('root') ?? document.body, {
+  onUncaughtError: (error) => root.render(<Unshowable message={`It could not be drawn: ${messageOf(error)}`} />),
+});
+root.render(<App />);

@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import { Button, Icon } from './controls';
+import { idOf } from './names';
+import { runCommand, select } from './state/actions';
+import { useStore, type Place } from './state/store';
+
+type Severity = 'error' | 'warning' | 'info';
+
+export function Notice({ severity, text, children }: { severity: Severity; text: string; children?: ReactNode }) {
+  return (
+    <div className={`notice ${severity}`} role={severity === 'error' ? 'alert' : undefined}>
+      <Icon name={severity} />
+      <p>{text}</p>
+      {children}
+    </div>
+  );
+}
+
+const ABOUT_THE_ENDPOINT = /choose (a )?model|endpoint|another model|https?:\/\//i;
+
+export function ErrorNotice({ message, place, children }: { message: string; place: Place; children?: ReactNode }) {
+  return (
+    <Notice severity="error" text={message}>
+      {ABOUT_THE_ENDPOINT.test(message) && (
+        <Button onClick={() => runCommand(place, 'retac.chooseModel')}>Choose Model</Button>
+      )}
+      {children}
+    </Notice>
+  );
+}
+
+/** The failure of what the user last did at `place`. */
+export function Problem({ place }: { place: Place }) {
+  const problem = useStore((state) => state.problem);
+  return problem?.place === place && <ErrorNotice {...problem} />;
+}
+
+export function NodeLink({ to, children }: { to: string; children?: ReactNode }) {
+  return (
+    <button type="button" className="link" onClick={() => select(to)}>
+      {children ?? idOf(to)}
+    </button>
+  );
+}

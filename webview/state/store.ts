@@ -1,0 +1,91 @@
+import type { Viewport } from '@xyflow/react';
+import { create } from 'zustand';
+import type { Draft, FrameBox, HostSide, NodeProgress, Rival, Snapshot } from '../../src/protocol';
+import type { Comparison } from '../../src/runs/compare';
+import { vscode } from '../host';
+import { NO_DRAFT, type Timeline } from './drafts';
+
+export type DockTab = 'Inspector' | 'Frames' | 'Verdicts' | 'Compare';
+export type InspectorTab = 'Value' | 'Request' | 'Reply' | 'Why' | 'Diff';
+/** Where the user acted, and so where a failure is shown. */
+export type Place = 'header' | 'inspector' | 'pending';
+
+/** What a reload restores. */
+interface Kept {
+  branch?: string | undefined;
+  selected?: string | undefined;
+  /** By branch. */
+  drafts: Record<string, Draft>;
+  timeline: Timeline;
+  rival?: Rival | undefined;
+  frame?: number | undefined;
+  threshold: number;
+  folded: number[];
+  /** Unset until the user pans or zooms: the graph then fits the pane's width. */
+  viewport?: Viewport | undefined;
+  dockTab: DockTab;
+  inspectorTab: InspectorTab;
+  dockHeight?: number;
+  inspectorWidth?: number;
+}
+
+export interface Answer<T> {
+  value?: T | undefined;
+  error?: string | undefined;
+}
+
+export interface State extends Kept {
+  snapshot?: Snapshot | undefined;
+  /** Why the file cannot be shown. */
+  failure?: string | undefined;
+  cursor?: string | undefined;
+  search: string;
+  /** The answer for `draft`, which lags the pending one while a newer answer is on its way. */
+  preview?: (Answer<Awaited<ReturnType<HostSide['preview']>>> & { draft: Draft }) | undefined;
+  comparison?: Answer<Comparison> | undefined;
+  /** By the ref of a running node, with all the boxes that it has reported. */
+  progress: Record<string, NodeProgress>;
+  /** The box that was clicked, which the inspector opens. */
+  box?: FrameBox | undefined;
+  /** The form should take the focus once it is there. */
+  wantsForm?: boolean;
+  /** The branch whose draft is being recomputed. */
+  recomputing?: string | undefined;
+  problem?: { place: Place; message: string } | undefined;
+}
+
+/** Raise it when `Kept` changes shape, so that an older release's state is dropped. */
+const VERSION = 1;
+const saved = vscode.getState() as { version: number; kept: Kept } | undefined;
+
+export const useStore = create<State>(() => ({
+  drafts: {},
+  timeline: { past: [], future: [] },
+  threshold: 0,
+  folded: [],
+  dockTab: 'Frames',
+  inspectorTab: 'Value',
+  ...(saved?.version === VERSION ? saved.kept : {}),
+  search: '',
+  progress: {},
+}));
+
+useStore.subscribe((state) => {
+  const { branch, selected, drafts, timeline, rival, frame, threshold, folded, viewport } = state;
+  const { dockTab, inspectorTab, dockHeight, inspectorWidth } = state;
+  const panes = { dockTab, inspectorTab, dockHeight, inspectorWidth };
+  const kept: Kept = { branch, selected, drafts, timeline, rival, frame, threshold, folded, viewport, ...panes };
+  vscode.setState({ version: VERSION, kept });
+});
+
+export const { getState, setState } = useStore;
+
+export const draftOf = ({ drafts, branch = '' }: State) =>
+  (Object.hasOwn(drafts, branch) && drafts[branch]) || NO_DRAFT;
+
+/** Nothing may be changed: the workspace is untrusted, or the run is being written. */
+export const isLocked = ({ snapshot, recomputing }: State) =>
+  !snapshot?.trusted ||
+  snapshot.working ||
+  recomputing !== undefined ||
+  snapshot.view.branches.some(({ status }) => status === 'RUNNING');

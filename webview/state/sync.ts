@@ -1,0 +1,81 @@
+// Keeps the store in step with the host: what the host tells, and what must be asked again when the state changes.
+import type { Marks, Snapshot, WebviewSide } from '../../src/protocol';
+import { host, listeners, reasonOf } from '../host';
+import { selecting } from './actions';
+import { isEmpty, NO_DRAFT, remember } from './drafts';
+import { draftOf, getState, setState, useStore, type Answer, type State } from './store';
+
+function following(state: State, { node, cursor }: Marks): Partial<State> {
+  return node === state.selected ? { cursor } : { ...selecting(state, node), cursor };
+}
+
+/** A branch that has just been made from the shown one is a step that can be undone. */
+function arriving(state: State, { view }: Snapshot): Partial<State> {
+  const { snapshot, branch, drafts, timeline, recomputing } = state;
+  const isShown = ({ id }: { id: string }) => id === view.branch.id;
+  const isNew = snapshot && !snapshot.view.branches.some(isShown) && view.branches.some(isShown);
+  if (!isNew || branch !== view.branch.parent) return {};
+  return {
+    timeline: remember(timeline, { branch, draft: draftOf(state) }),
+    drafts: recomputing === branch ? { ...drafts, [branch]: NO_DRAFT } : drafts,
+  };
+}
+
+const told: WebviewSide = {
+  show(snapshot, marks) {
+    const before = getState();
+    const { nodes, branch } = snapshot.view;
+    const isRunning = (ref: string) => nodes.some((node) => node.ref === ref && node.state === 'running');
+    const state = {
+      ...before,
+      ...arriving(before, snapshot),
+      snapshot,
+      branch: branch.id,
+      failure: undefined,
+      progress: Object.fromEntries(Object.entries(before.progress).filter(([ref]) => isRunning(ref))),
+    };
+    // A snapshot may have set out before the user's last click, so only a new branch takes the host's selection.
+    const isSameBranch = before.snapshot !== undefined && before.branch === branch.id;
+    setState(isSameBranch ? state : { ...state, ...following(state, marks) });
+  },
+  fail: ({ message }) => setState({ failure: message }),
+  follow: (marks) => setState((state) => following(state, marks)),
+  progress(report) {
+    const { node = '' } = report;
+    setState(({ progress }) => ({
+      progress: { ...progress, [node]: { ...report, boxes: [...(progress[node]?.boxes ?? []), ...report.boxes] } },
+    }));
+  },
+  compareWith: (rival) => setState({ rival, comparison: undefined, dockTab: 'Compare' }),
+};
+
+export const answerOf = <T>(request: Promise<T>): Promise<Answer<T>> =>
+  request.then(
+    (value) => ({ value }),
+    (failure: unknown) => ({ error: reasonOf(failure) }),
+  );
+
+async function refreshPreview(state: State) {
+  const { branch = '' } = state;
+  const draft = draftOf(state);
+  if (isEmpty(draft) || !state.snapshot?.trusted) return setState({ preview: undefined });
+  const answer = await answerOf(host.preview({ branch, ...draft }));
+  if (draftOf(getState()) === draft) setState({ preview: { ...answer, draft } });
+}
+
+async function refreshComparison({ branch = '', rival }: State) {
+  const comparison = rival && (await answerOf(host.compare({ branch, rival })));
+  if (getState().rival === rival) setState({ comparison });
+}
+
+export function startSync() {
+  Object.assign(listeners, told);
+  useStore.subscribe((state, before) => {
+    if (!state.snapshot) return;
+    const isNewSnapshot = state.snapshot !== before.snapshot;
+    if (isNewSnapshot || draftOf(state) !== draftOf(before)) void refreshPreview(state);
+    if (isNewSnapshot || state.rival !== before.rival) void refreshComparison(state);
+  });
+  const { branch, selected } = getState();
+  void host.ready({ branch, node: selected });
+}
