@@ -12,6 +12,11 @@ export const RUN_EDITOR = 'retac.run';
 
 export const secretFor = (baseUrl: string) => `key:${baseUrl.replace(/\/+$/, '')}`;
 
+export function requireTrust() {
+  if (!vscode.workspace.isTrusted)
+    throw inputError('Runs are read-only in an untrusted workspace.', 'Trust it to run anything.');
+}
+
 /** What the extension's features share: open runs, and the means to run things. */
 export class Workbench implements vscode.Disposable {
   private readonly runs = new Map<string, { run: OpenRun; holders: number }>();
@@ -69,7 +74,8 @@ export class Workbench implements vscode.Disposable {
         key: 'Run "ReTAC: Choose Model" to enter another.',
       },
     });
-    const folder = workspace?.uri.fsPath ?? dirname(path);
+    // With no folder open, a run in `.retac/runs` belongs to the folder that holds that `.retac`.
+    const folder = workspace?.uri.fsPath ?? dirname(path).replace(/[\\/]\.retac([\\/].*)?$/, '');
     const settings = vscode.workspace.getConfiguration('retac', uri);
     const address = vscode.workspace.isTrusted ? settings.get<string>('tools') : undefined;
     return {
@@ -85,8 +91,7 @@ export class Workbench implements vscode.Disposable {
 
   /** Does work that writes a run, and keeps that run's views live. Each job has its own worker, which a cancel kills. */
   async work<T>(path: string, job: (host: Host, hooks: RunHooks) => Promise<T>, own: RunHooks = {}) {
-    if (!vscode.workspace.isTrusted)
-      throw inputError('Runs are read-only in an untrusted workspace.', 'Trust it to run anything.');
+    requireTrust();
     const host = this.hostFor(path);
     const ticket = { file: resolve(path), cancel: new AbortController() };
     const run = () => this.runs.get(ticket.file)?.run;
