@@ -6,7 +6,7 @@ import { Asking, startRun } from '../../runs/start';
 import { letter } from '../../text';
 import { parseInput } from '../../validation';
 import { chooseModel } from '../models/choose';
-import { plainNotice, type Workbench } from '../workbench';
+import { plainNotice, requireTrust, type Workbench } from '../workbench';
 import { splitChoices, splitLettered } from './choices';
 import { nameOf, pathsOf, pickMedia } from './media';
 import { announce, outcomeOf } from './outcome';
@@ -31,6 +31,7 @@ export async function askDirectly(workbench: Workbench, given: object) {
 }
 
 export async function ask(workbench: Workbench, selected: readonly vscode.Uri[]) {
+  requireTrust();
   const media = selected.length > 0 ? pathsOf(selected) : await pickMedia();
   const asked = media && (await askQuestion(workbench, `Ask about ${nameOf(media)}`));
   if (!asked) return undefined;
