@@ -1,5 +1,5 @@
 // How a stage's criteria travel in one call, and how its one proposal is shared out among their verdicts.
-import { passes } from '../../graph/verdict';
+import { passes, type Judgement } from '../../graph/verdict';
 import { unique } from '../../lists';
 import type { Sharing } from '../../models/ask';
 import type { CheckInputs } from './criteria';
@@ -31,17 +31,18 @@ function split({ criteria, proposal, upstream_concern }: CheckReply, members: Ch
   const failingItems = judgements.filter((one) => isItem(one) && !passes(one));
 
   // A verdict outlives its call, so it must not carry a remedy for another item, which may be mended by then.
-  const shareOf = (target: string) => {
+  const shareOf = ({ criterion, target }: Judgement) => {
     if (!proposal) return null;
     const targets = proposal.targets.filter(
       (id) => names(id, target) || !failingItems.some((other) => names(id, other.target)),
     );
-    return targets.length > 0 || proposal.targets.length === 0 ? { ...proposal, targets } : null;
+    const isForOthers = isItem({ criterion }) && targets.length === 0 && proposal.targets.length > 0;
+    return isForOthers ? null : { ...proposal, targets };
   };
   return judgements.map((judgement) => ({
     ...judgement,
     by: 'model',
-    proposal: passes(judgement) ? null : isItem(judgement) ? shareOf(judgement.target) : proposal,
+    proposal: passes(judgement) ? null : shareOf(judgement),
     upstream_concern: passes(judgement) ? null : upstream_concern,
   }));
 }
