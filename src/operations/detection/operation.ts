@@ -18,11 +18,8 @@ import {
   type Unsearched,
 } from './record';
 
-/** In order of preference: `auto` gives a name to the first that takes it. */
-type Detectors = Detector[];
-
 /** Shares the names out among the detectors that the settings allow. */
-function assign(objects: string[], detectors: Detectors, settings: OperationSettings) {
+function assign(objects: string[], detectors: Detector[], settings: OperationSettings) {
   const allowed = detectors.filter(({ name }) => settings.detector === 'auto' || settings.detector === name);
   const shares = new Map(allowed.map((detector) => [detector, [] as string[]]));
   const unsearched: Unsearched[] = [];
@@ -42,7 +39,7 @@ function toDetection({ object, score, box: [x0, y0, x1, y1] }: Find, frame: Fram
   return rounded({ frame_id: id, object, box, score, detector });
 }
 
-async function detect(args: DetectionArgs, detectors: Detectors, context: OperationContext) {
+async function detect(args: DetectionArgs, detectors: Detector[], context: OperationContext) {
   const frames = context.frames.filter(({ id }) => args.frame_ids?.includes(id) ?? true);
   const { shares, unsearched } = assign(args.objects, detectors, context.settings);
   const detections: Detection[] = [];
@@ -89,7 +86,8 @@ function inTurn<T>(worker: Worker, task: () => Promise<T>) {
   return limit(task);
 }
 
-export const detectionWith = (detectors: Detectors): Operation<DetectionArgs, DetectionRecord> => ({
+/** `detectors` are in order of preference: `auto` gives each name to the first that takes it. */
+export const detectionWith = (detectors: Detector[]): Operation<DetectionArgs, DetectionRecord> => ({
   name: 'object_detection',
   description:
     'Finds boxes of the named objects in each frame, and the first frame in which each was found. ' +

@@ -6,12 +6,13 @@ export function corners(boxes: Float32Array, index: number): Box {
   return [x - width / 2, y - height / 2, x + width / 2, y + height / 2];
 }
 
-const area = ([x0, y0, x1, y1]: Box) => Math.max(x1 - x0, 0) * Math.max(y1 - y0, 0);
+const area = (box: Box) => (box[2] - box[0]) * (box[3] - box[1]);
 
 /** Intersection over union. */
 export function overlap(a: Box, b: Box) {
-  const shared = area([Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])]);
-  return shared === 0 ? 0 : shared / (area(a) + area(b) - shared);
+  const width = Math.min(a[2], b[2]) - Math.max(a[0], b[0]);
+  const height = Math.min(a[3], b[3]) - Math.max(a[1], b[1]);
+  return width > 0 && height > 0 ? (width * height) / (area(a) + area(b) - width * height) : 0;
 }
 
 /** Non-maximum suppression: best first, each box drops the weaker ones that mostly cover the same place. */

@@ -22,11 +22,11 @@ export async function decode(file: string): Promise<Image> {
   }
 }
 
-/** Yields `load` of each item, with the next one loading on another thread while the caller runs a network. */
-export async function* prefetched<Item, Loaded>(items: Item[], load: (item: Item) => Promise<Loaded>) {
-  let previous: Promise<[number, Loaded]> | undefined;
-  for (const [index, item] of items.entries()) {
-    const next = load(item).then((loaded): [number, Loaded] => [index, loaded]);
+/** Yields each image with its index. The next is decoded on another thread while the caller runs a network. */
+export async function* decodeAhead(files: string[]) {
+  let previous: Promise<[number, Image]> | undefined;
+  for (const [index, file] of files.entries()) {
+    const next = decode(file).then((image): [number, Image] => [index, image]);
     // It may fail before its turn, which must not count as unhandled.
     next.catch(() => undefined);
     if (previous) yield await previous;

@@ -35,9 +35,8 @@ test("fp32 agrees with PyTorch's boxes", async (context) => {
   }
   const share = (pixels, score) => errors.filter((e) => e.pixels < pixels && e.score < score).length / errors.length;
   // The two resizers round a few exact halves apart, and that can tip DETR between two boxes on one object.
-  console.log(errors.length, share(0.1, 0.002), share(1, 0.02));
-  expect(share(0.1, 0.002)).toBeGreaterThan(0.8);
-  expect(share(1, 0.02)).toBeGreaterThan(0.95);
+  expect(share(0.1, 0.002)).toBeGreaterThan(0.85);
+  expect(share(1, 0.02)).toBeGreaterThan(0.97);
   expect(errors.length).toBeGreaterThan(600);
 });
 

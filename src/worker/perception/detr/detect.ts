@@ -1,6 +1,6 @@
 import type { Report } from '../../api';
 import { corners } from '../boxes';
-import { decode, prefetched } from '../images';
+import { decodeAhead } from '../images';
 import { chooseDevice, type DeviceChoice } from '../onnx/devices';
 import { floats, openSession } from '../onnx/sessions';
 import type { WeightSource } from '../weights';
@@ -33,7 +33,7 @@ function scoredBoxes(scores: Float32Array, boxes: Float32Array) {
 export async function runDetr(job: DetrJob, report: Report) {
   const device = await chooseDevice(job.device);
   const session = await openSession(job, RECIPES[device === 'cpu' ? job.precision : 'fp32'], device, report);
-  for await (const [image, pixels] of prefetched(job.images, decode)) {
+  for await (const [image, pixels] of decodeAhead(job.images)) {
     const { scores, boxes } = await session.run(networkInputs(pixels));
     report({ message: 'Detecting', partial: { image, device, boxes: scoredBoxes(floats(scores), floats(boxes)) } });
   }

@@ -1,11 +1,14 @@
 import { availableParallelism } from 'node:os';
-import { InferenceSession, Tensor } from 'onnxruntime-node';
+import { env, InferenceSession, Tensor } from 'onnxruntime-node';
 import { inputError } from '../../../errors';
 import type { OperationSettings } from '../../../operations/operation';
 import { DataType, Graph } from './graph';
 
 export type DeviceChoice = NonNullable<OperationSettings['device']>;
 export type Device = Exclude<DeviceChoice, 'auto'>;
+
+// Errors are thrown as well as logged, and the log of a failed probe would be blamed for a later crash.
+env.logLevel = 'fatal';
 
 const MOST_THREADS = 8;
 

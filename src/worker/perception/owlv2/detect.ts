@@ -1,7 +1,7 @@
 import type { Frame } from '../../../frame';
 import { Store } from '../../../storage/store';
 import type { Report } from '../../api';
-import { decode, prefetched } from '../images';
+import { decode } from '../images';
 import { chooseDevice, type DeviceChoice } from '../onnx/devices';
 import { openSession } from '../onnx/sessions';
 import type { WeightSource } from '../weights';
@@ -31,19 +31,18 @@ export async function runOwlv2(job: Owlv2Job, report: Report) {
   if (queries.size === 0) return { tooLong };
 
   const store = new Store(job.storeRoot);
-  const load = async (frame: Frame) => {
-    const file = store.cachePath('owlv2', [job.checkpoint.files, IMAGE.version, device, frame.digest]);
-    return { frame, file, kept: await readEncoding(file) };
-  };
-  async function encodeAndKeep({ digest }: Frame, file: string) {
+  async function encodingOf({ digest }: Frame) {
+    const file = store.cachePath('owlv2', [job.checkpoint.files, IMAGE.version, device, digest]);
+    const kept = readEncoding(file);
+    if (kept) return kept;
     const encoding = await encode(await openSession(job, IMAGE, device, report), await decode(store.blobPath(digest)));
     await writeEncoding(file, encoding);
     return encoding;
   }
 
   const objects = [...queries.keys()];
-  for await (const [image, { frame, file, kept }] of prefetched(job.frames, load)) {
-    const encoding = kept ?? (await encodeAndKeep(frame, file));
+  for (const [image, frame] of job.frames.entries()) {
+    const encoding = await encodingOf(frame);
     const finds = (await scorePatches(encoding, [...queries.values()])).flatMap((scores, query) =>
       bestBoxes(scores, encoding.boxes, frame, job.threshold).map((find) => ({ object: objects[query], ...find })),
     );

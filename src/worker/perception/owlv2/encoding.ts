@@ -1,4 +1,5 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { deserialize, serialize } from 'node:v8';
 import { Tensor, type InferenceSession } from 'onnxruntime-node';
 import { z } from 'zod';
@@ -24,9 +25,9 @@ export async function encode(session: InferenceSession, image: Image) {
 }
 
 /** A missing or damaged file is a miss. */
-export async function readEncoding(file: string) {
+export function readEncoding(file: string) {
   try {
-    return Encoding.parse(deserialize(await readFile(file)));
+    return Encoding.parse(deserialize(readFileSync(file)));
   } catch {
     return undefined;
   }

@@ -50,12 +50,20 @@ export function bestBoxes(
 ) {
   const side = Math.max(width, height);
   const [wide, tall] = [side / width, side / height];
-  const candidates: { box: Box; score: number }[] = [];
-  scores.forEach((score, patch) => {
-    if (score < threshold) return;
-    const [x0, y0, x1, y1] = corners(boxes, patch);
-    const centredInFrame = ((x0 + x1) / 2) * wide < 1 && ((y0 + y1) / 2) * tall < 1;
-    if (centredInFrame) candidates.push({ score, box: [x0 * wide, y0 * tall, x1 * wide, y1 * tall] });
-  });
-  return suppressDuplicates(candidates.sort((a, b) => b.score - a.score).slice(0, MOST_CANDIDATES), MOST_OVERLAP);
+  const centredInFrame = (patch: number) =>
+    (boxes[patch * 4] ?? 0) * wide < 1 && (boxes[patch * 4 + 1] ?? 0) * tall < 1;
+  const scoreOf = (patch: number) => scores[patch] ?? 0;
+  const patches: number[] = [];
+  for (let patch = 0; patch < scores.length; patch++) {
+    if (scoreOf(patch) >= threshold && centredInFrame(patch)) patches.push(patch);
+  }
+  const candidates = patches
+    .sort((a, b) => scoreOf(b) - scoreOf(a))
+    .slice(0, MOST_CANDIDATES)
+    .map((patch) => {
+      const [x0, y0, x1, y1] = corners(boxes, patch);
+      const box: Box = [x0 * wide, y0 * tall, x1 * wide, y1 * tall];
+      return { score: scoreOf(patch), box };
+    });
+  return suppressDuplicates(candidates, MOST_OVERLAP);
 }
