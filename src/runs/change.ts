@@ -82,6 +82,7 @@ export async function draftBranch(host: Host, run: OpenRun, change: Change, sign
     /** Entries to write before the branch. */
     texts: texts.filter(({ digest }) => !history.texts.has(digest)),
     advice,
+    unchanged: changes.length === 0,
     /** Nothing changes and the parent never ended, so it goes on in place. */
     resumes: unfinished && changes.length === 0 && change.experiment === undefined,
   };
