@@ -1,4 +1,37 @@
-import type * as vscode from 'vscode';
+// The debugger's code loads when a session is first asked for, which keeps activation light.
+import * as vscode from 'vscode';
+import { command } from '../commands/notices';
+import { withSubject } from '../commands/target';
 import type { Workbench } from '../workbench';
 
-export const registerDebugging: (workbench: Workbench) => vscode.Disposable[] = () => [];
+const TYPE = 'retac';
+const configurations = () => import('./configurations');
+
+export function registerDebugging(workbench: Workbench): vscode.Disposable[] {
+  const { debug } = vscode;
+  return [
+    debug.registerDebugAdapterDescriptorFactory(TYPE, {
+      createDebugAdapterDescriptor: async (session) => (await import('./session')).adapterFor(workbench, session),
+    }),
+    debug.registerDebugConfigurationProvider(TYPE, {
+      provideDebugConfigurations: async () => (await configurations()).STARTERS,
+      resolveDebugConfiguration: async (_, given) =>
+        given.request ? given : (await configurations()).guess(workbench, given),
+      resolveDebugConfigurationWithSubstitutedVariables: async (folder, given) =>
+        (await configurations()).complete(folder, given),
+    }),
+    debug.registerDebugConfigurationProvider(
+      TYPE,
+      { provideDebugConfigurations: async (folder) => (await configurations()).forRuns(folder) },
+      vscode.DebugConfigurationProviderTriggerKind.Dynamic,
+    ),
+    command('retac.stepThrough', async (argument) => {
+      const { attachTo, guess } = await configurations();
+      const configuration =
+        argument === undefined && !workbench.activeRun
+          ? await guess(workbench)
+          : await withSubject(workbench, argument, ({ run, branch }) => attachTo(run.file, branch.id));
+      return configuration && debug.startDebugging(undefined, configuration);
+    }),
+  ];
+}

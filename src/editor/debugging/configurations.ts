@@ -1,0 +1,100 @@
+// Debug configurations for users who have written none.
+import { basename, resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { splitChoices } from '../commands/choices';
+import { nameOf, pickMedia } from '../commands/media';
+import { withoutIcons } from '../commands/notices';
+import { withSettings } from '../commands/settings';
+import { promptAt } from '../prompts/prompt-file';
+import { RUN_EDITOR, type Workbench } from '../workbench';
+
+const MOST_LISTED = 500;
+
+type Configuration = vscode.DebugConfiguration;
+
+const launching = (name: string, rest: object): Configuration => ({ type: 'retac', request: 'launch', name, ...rest });
+
+export const attachTo = (run: string, branch?: string): Configuration => ({
+  type: 'retac',
+  request: 'attach',
+  name: basename(run),
+  run,
+  branch,
+});
+
+/** For a new launch.json. */
+export const STARTERS: Configuration[] = [
+  { ...attachTo('${file}'), name: 'Step through the open run' },
+  launching("Replay the open run with today's prompts", { run: '${file}' }),
+  launching('Ask about a video', {
+    media: '${workspaceFolder}/video.mp4',
+    question: 'Which appears first?',
+    choices: ['couch', 'tv'],
+  }),
+];
+
+/** The runs in a folder or the whole workspace, the newest first. */
+export async function forRuns(folder?: vscode.WorkspaceFolder) {
+  const glob = folder ? new vscode.RelativePattern(folder, '**/*.retac') : '**/*.retac';
+  const uris = await vscode.workspace.findFiles(glob, '**/node_modules/**', MOST_LISTED);
+  const runs = await Promise.all(uris.map(async (uri) => ({ uri, ...(await vscode.workspace.fs.stat(uri)) })));
+  return runs
+    .sort((a, b) => b.mtime - a.mtime)
+    .map(({ uri }) => ({ ...attachTo(uri.fsPath), name: vscode.workspace.asRelativePath(uri) }));
+}
+
+/** What F5 should do: walk the run on screen, try the prompt on screen on the open run, or else ask. */
+export async function guess({ activeRun }: Workbench, given?: Configuration) {
+  const shown = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  const uri = shown instanceof vscode.TabInputCustom || shown instanceof vscode.TabInputText ? shown.uri : undefined;
+  const isActive = shown instanceof vscode.TabInputCustom && shown.viewType === RUN_EDITOR;
+  let guessed;
+  if (uri?.path.endsWith('.retac')) {
+    guessed = attachTo(uri.fsPath, isActive ? activeRun?.focus.branch : undefined);
+  } else if (uri && promptAt(uri) && activeRun) {
+    const { file, focus } = activeRun;
+    const stopOnEntry = !vscode.debug.breakpoints.some(({ enabled }) => enabled);
+    guessed = launching(basename(file), { run: file, branch: focus.branch, stopOnEntry });
+  } else {
+    guessed = await pick();
+  }
+  return guessed && { ...given, ...guessed };
+}
+
+async function pick() {
+  const items = forRuns().then((runs) => [
+    ...runs.map((run) => ({ label: `$(debug-alt) ${withoutIcons(run.name)}`, choose: () => run })),
+    { label: '$(device-camera-video) Ask about a video…', alwaysShow: true, choose: question },
+    { label: '$(beaker) The sample', description: 'needs no key and no download', alwaysShow: true, choose: sample },
+  ]);
+  return (await vscode.window.showQuickPick(items, { title: 'Step through' }))?.choose();
+}
+
+async function sample() {
+  const file = await vscode.commands.executeCommand<string | undefined>('retac.openSample');
+  return file === undefined ? undefined : attachTo(file);
+}
+
+async function question() {
+  const media = await pickMedia();
+  if (!media) return undefined;
+  const title = `Ask about ${nameOf(media)}`;
+  const ask = (options: vscode.InputBoxOptions) =>
+    vscode.window.showInputBox({ title, ignoreFocusOut: true, ...options });
+  const question = await ask({ value: 'Which appears first?', prompt: 'Your question.' });
+  if (!question) return undefined;
+  const choices = await ask({ placeHolder: 'couch, tv, sink', prompt: 'The choices, or nothing for an open answer.' });
+  return choices === undefined ? undefined : launching(title, { media, question, choices: splitChoices(choices) });
+}
+
+/** Paths are from the workspace folder, and a new question takes the user's settings. The adapter validates. */
+export function complete(folder: vscode.WorkspaceFolder | undefined, given: Configuration): Configuration {
+  const base = (folder ?? vscode.workspace.workspaceFolders?.[0])?.uri.fsPath ?? '';
+  const absolute = (path: unknown): unknown =>
+    Array.isArray(path) ? path.map(absolute) : typeof path === 'string' && path ? resolve(base, path) : path;
+  const paths = ['run', 'media', 'out']
+    .filter((key) => key in given)
+    .map((key) => [key, absolute(given[key])] as const);
+  const { frames, options } = withSettings<{ frames?: number; options?: object }>({});
+  return { ...('run' in given ? {} : { frames, ...options }), ...given, ...Object.fromEntries(paths) };
+}
