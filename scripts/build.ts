@@ -32,6 +32,8 @@ await Promise.all([
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
+    // Libraries probe for it to detect a browser, and the extension host logs an error for each look.
+    define: { navigator: 'undefined' },
   }),
   build({
     ...common,

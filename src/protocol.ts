@@ -22,13 +22,18 @@ export interface Marks {
 /** A detection, and the ref of the record that holds it. */
 export interface FrameBox extends Detection {
   record: string;
+  /** Among the record's detections. */
+  index: number;
 }
 
 /** A frame's picture is at `${folder}/${digest}.jpg`. */
 export type Pictures = { state: 'ready'; folder: string } | { state: 'loading' } | ({ state: 'missing' } & Failure);
 
 export interface Snapshot {
+  file: string;
   view: RunView;
+  /** The refs of the nodes that have a model's call behind them. */
+  asked: string[];
   boxes: FrameBox[];
   pictures: Pictures;
   /** The stages that any branch of the run has checked, in order. */

@@ -1,24 +1,83 @@
-import { Button } from './controls';
+import type { Snapshot } from '../src/protocol';
+import { Button, Tabs } from './controls';
+import { Compare } from './dock/compare';
+import { Verdicts } from './dock/verdicts';
+import { Frames } from './frames/frames';
 import { Graph } from './graph/graph';
 import { Header } from './header/header';
+import { useSize } from './hooks';
 import { host } from './host';
+import { Inspector } from './inspector/inspector';
+import { Pending } from './inspector/pending';
 import { openForm } from './keys';
+import { classes } from './names';
 import { Notice } from './notice';
-import { useStore } from './state/store';
+import { Sash } from './sash';
+import { setState, useStore, type DockTab } from './state/store';
+
+/** Below this width the inspector is a tab under the graph. */
+const NARROW = 860;
 
 export function App() {
   const snapshot = useStore((state) => state.snapshot);
   const failure = useStore((state) => state.failure);
   if (failure !== undefined) return <Unshowable message={failure} />;
+  return snapshot && <Run snapshot={snapshot} />;
+}
+
+function Run({ snapshot }: { snapshot: Snapshot }) {
+  const [measure, size = { width: innerWidth, height: innerHeight }] = useSize();
+  const isNarrow = size.width < NARROW;
+  const dockHeight = useStore((state) => state.dockHeight) ?? Math.round(size.height * (isNarrow ? 0.44 : 0.34));
+  const inspectorWidth = useStore((state) => state.inspectorWidth) ?? (size.width > 1400 ? 350 : 310);
+  const panes = { '--dock': `${dockHeight}px`, '--inspector': `${inspectorWidth}px` };
   return (
-    snapshot && (
-      <div className="app">
-        <Header snapshot={snapshot} />
-        <main>
-          <Graph snapshot={snapshot} onOpen={() => openForm(false)} />
-        </main>
-      </div>
-    )
+    <div className={classes('app', isNarrow && 'narrow')} ref={measure}>
+      <Header snapshot={snapshot} />
+      <main style={panes as object}>
+        <Graph snapshot={snapshot} onOpen={() => openForm(isNarrow)} />
+        {!isNarrow && (
+          <section className="side" aria-label="Inspector">
+            <Inspector snapshot={snapshot} />
+            <Pending snapshot={snapshot} />
+            <Sash
+              label="Inspector width"
+              edge="left"
+              size={inspectorWidth}
+              most={size.width - 200}
+              onResize={(width) => setState({ inspectorWidth: width })}
+            />
+          </section>
+        )}
+        <section className="dock" aria-label="Frames and verdicts">
+          <Dock snapshot={snapshot} isNarrow={isNarrow} />
+          <Sash
+            label="Panel height"
+            edge="top"
+            size={dockHeight}
+            most={size.height - 160}
+            onResize={(height) => setState({ dockHeight: height })}
+          />
+        </section>
+        {isNarrow && <Pending snapshot={snapshot} />}
+      </main>
+    </div>
+  );
+}
+
+const PANELS = { Frames, Inspector, Verdicts, Compare };
+
+function Dock({ snapshot, isNarrow }: { snapshot: Snapshot; isNarrow: boolean }) {
+  const chosen = useStore((state) => state.dockTab);
+  const isComparing = useStore((state) => state.rival !== undefined);
+  const offered = { Frames: true, Inspector: isNarrow, Verdicts: true, Compare: isComparing };
+  const tabs = (Object.keys(PANELS) as DockTab[]).filter((tab) => offered[tab]);
+  const tab = offered[chosen] ? chosen : 'Frames';
+  const Panel = PANELS[tab];
+  return (
+    <Tabs label="Panel" tabs={tabs} value={tab} onChange={(dockTab) => setState({ dockTab })}>
+      <Panel snapshot={snapshot} />
+    </Tabs>
   );
 }
 

@@ -58,6 +58,7 @@ const valueOf = ({ target }: { target: unknown }) => (target as HTMLInputElement
 export function TextInput(props: Input<string> & { rows?: number; placeholder?: string; icon?: string }) {
   const { label, value, onChange, disabled = false, rows, placeholder = '', icon } = props;
   const shared = {
+    className: 'control',
     value,
     placeholder,
     readOnly: disabled,
@@ -80,7 +81,7 @@ export function Checkbox({ label, value, onChange, disabled = false }: Input<boo
   const changed = ({ target }: { target: unknown }) =>
     (target as HTMLInputElement).checked !== value && onChange(!value);
   return (
-    <VSCodeCheckbox checked={value} disabled={disabled} onChange={changed}>
+    <VSCodeCheckbox className="control" checked={value} disabled={disabled} onChange={changed}>
       {label}
     </VSCodeCheckbox>
   );
@@ -92,6 +93,7 @@ export function Dropdown(props: Input<string> & { options: { value: string; text
     <VSCodeDropdown
       // It does not notice options that change under it.
       key={JSON.stringify(options)}
+      className="control"
       aria-label={label}
       value={value}
       disabled={disabled}

@@ -8,7 +8,8 @@ export interface Size {
 /** A ref for an element, and that element's size once it has one. */
 export function useSize() {
   const [size, setSize] = useState<Size>();
-  const measure = useCallback((element: HTMLElement) => {
+  const measure = useCallback((element: HTMLElement | null) => {
+    if (!element) return;
     const read = () => {
       const { clientWidth: width, clientHeight: height } = element;
       // A hidden editor has no size, and keeps the last.

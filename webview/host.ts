@@ -8,7 +8,7 @@ export const listeners: Partial<WebviewSide> = {};
 
 export const host = createBirpc<HostSide, Partial<WebviewSide>>(listeners, {
   post: (message) => vscode.postMessage(message),
-  on: (listener) => window.addEventListener('message', ({ data }) => void listener(data)),
+  on: (listener) => window.addEventListener('message', ({ data }) => listener(data)),
   // A recompute takes as long as its model does.
   timeout: -1,
 });

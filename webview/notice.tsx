@@ -16,7 +16,7 @@ export function Notice({ severity, text, children }: { severity: Severity; text:
   );
 }
 
-const ABOUT_THE_ENDPOINT = /choose (a )?model|endpoint|another model|https?:\/\//i;
+const ABOUT_THE_ENDPOINT = /\bchoose (a |a vision )?model|\bendpoint|another model/i;
 
 export function ErrorNotice({ message, place, children }: { message: string; place: Place; children?: ReactNode }) {
   return (

@@ -50,10 +50,12 @@ function Edges({ layout, nodes }: { layout: Layout; nodes: NodeView[] }) {
     const isDirect = selected !== undefined && ends.includes(selected);
     if (link.kind === 'implied' && !isDirect) return [];
     const emphasis = lit && (selected && ends.every((ref) => lit.has(ref)) ? 'lit' : 'unlit');
-    return { link, emphasis, isAhead: ahead?.has(link.to.head.ref) };
+    return { link, emphasis, isDirect, isAhead: ahead?.has(link.to.head.ref) };
   });
   // Edges share gutters, so the lit ones go on top.
-  drawn.sort((a, b) => Number(a.emphasis === 'lit') - Number(b.emphasis === 'lit'));
+  drawn.sort(
+    (a, b) => Number(a.isDirect) - Number(b.isDirect) || Number(a.emphasis === 'lit') - Number(b.emphasis === 'lit'),
+  );
   return (
     <svg className="edges" width={layout.width} height={layout.height} aria-hidden>
       <marker
@@ -68,11 +70,11 @@ function Edges({ layout, nodes }: { layout: Layout; nodes: NodeView[] }) {
       >
         <path d="M0,0 L6,3 L0,6 z" fill="context-stroke" />
       </marker>
-      {drawn.map(({ link, emphasis, isAhead }) => (
+      {drawn.map(({ link, emphasis, isDirect, isAhead }) => (
         <path
           key={link.id}
           d={pathOf(link, layout)}
-          className={classes('edge', link.kind, emphasis, isAhead && 'ahead')}
+          className={classes('edge', link.kind, emphasis, isDirect && 'direct', isAhead && 'ahead')}
           markerEnd="url(#arrow)"
         />
       ))}

@@ -4,7 +4,7 @@ import { Icon } from '../controls';
 import { classes, shortName, words } from '../names';
 import { select } from '../state/actions';
 import { useStore } from '../state/store';
-import type { Card, Item } from './layout';
+import { isPassedCheck, type Card, type Item } from './layout';
 import { iconOf, markOf, MARKS, type Mark } from './marks';
 
 /** What the selection, a search, a preview or the debugger does to the picture. All refs are those of items. */
@@ -77,10 +77,12 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
     >
       {ref === cursor && <Icon name="debug-stackframe" className="pointer" />}
       <Icon name={iconOf(node)} className={tone} />
-      {isHead && <span className="name">{name}</span>}
+      {isHead && <span className="name">{node.kind === 'check' ? name.replace(/^check /, '') : name}</span>}
       <span className={lines === 0 ? 'aside' : 'summary'} style={{ WebkitLineClamp: lines || undefined }}>
         {!isHead && <span className="name">{shortName(node)} </span>}
-        {summary}
+        <span>
+          {isPassedCheck(node) ? `${node.reads.length}/${node.reads.length}` : summary.replace(/ (?=\d+$)/, '\u00a0')}
+        </span>
       </span>
       {mark && isOwnMark && <MarkBadge mark={mark} />}
       {progress?.fraction !== undefined && <span className="bar" style={{ width: `${100 * progress.fraction}%` }} />}

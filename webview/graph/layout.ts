@@ -3,7 +3,7 @@
 import { groupBy, sum } from '../../src/lists';
 import type { NodeView, RunView } from '../../src/runs/view';
 import { listed } from '../../src/text';
-import { shortName } from '../names';
+import { shortName, words } from '../names';
 
 export interface Rectangle {
   x: number;
@@ -51,10 +51,10 @@ export interface Layout {
 }
 
 export const GUTTER = 26;
-export const BAND_HEAD = 32;
+export const BAND_HEAD = 30;
 const MARGIN = 14;
 const HEADINGS = 26;
-const GAP = 13;
+const GAP = 12;
 const LINE = 15;
 const TITLE = 22;
 const PADDING = 7;
@@ -115,7 +115,7 @@ export function layOut(view: RunView, checkedStages: string[], paneWidth: number
     }
 
     for (const { beside, ...note } of isFolded ? [] : notesOf(view, checkedStages, round)) {
-      const height = linesOf(note.text.length, width - 34, 3) * LINE + PADDING;
+      const height = linesOf(note.text.length, width - 30, 3) * LINE + PADDING;
       layout.notes.push({ ...note, ...place(columnOf(beside), height) });
     }
     layout.height = Math.max(...bottoms);
@@ -151,12 +151,15 @@ function cardsOf(nodes: readonly NodeView[]) {
 const linesOf = (characters: number, width: number, most: number) =>
   Math.min(Math.max(Math.ceil((characters * CHARACTER) / width), 1), most);
 
+/** It needs no more than a line. */
+export const isPassedCheck = ({ kind, tone }: NodeView) => kind === 'check' && tone === 'good';
+
 function sizeOf(node: NodeView, isHead: boolean, hasRows: boolean, width: number) {
   if (!isHead) {
-    const lines = linesOf(node.summary.length + shortName(node).length + 1, width - 32, 2);
+    const lines = linesOf(node.summary.length + shortName(node).length + 1, width - 36, 3);
     return { lines, height: lines * LINE + PADDING };
   }
-  if (hasRows) return { lines: 0, height: TITLE };
+  if (hasRows || isPassedCheck(node)) return { lines: 0, height: TITLE };
   // A record keeps one height from start to end, since others are already running under it.
   const lines = node.kind === 'record' ? 2 : linesOf(node.summary.length, width - 16, 3);
   return { lines, height: TITLE + lines * LINE + PADDING };
@@ -167,8 +170,8 @@ function notesOf({ nodes, checks, branch }: RunView, checkedStages: string[], ro
   const notes = [...groupBy(kept, ({ stage, kind }) => `${stage} ${kind === 'record'}`).values()].flatMap((same) =>
     same.slice(0, 1).map((beside) => ({
       beside,
-      icon: 'history' as Note['icon'],
-      text: `Kept: ${same.map(shortName).join(', ')}`,
+      icon: 'history' as const,
+      text: `Kept: ${same.map((node) => (node.from ? shortName(node) : words(node.id))).join(', ')}`,
     })),
   );
   const own = checks.filter((check) => check.round === round);

@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../src/protocol';
 import type { BranchView, RunView } from '../../src/runs/view';
-import { describeCost, spellAnswer, STATUS_MEANING } from '../../src/runs/wording';
+import { describeCost, spellAnswer, STATUS_MEANING } from '../wording';
 import { count, letter } from '../../src/text';
 import { Icon } from '../controls';
 import { classes, idOf, words } from '../names';

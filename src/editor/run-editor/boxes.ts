@@ -3,16 +3,11 @@ import type { Visit } from '../../graph/history';
 import { Detection } from '../../operations/detection/record';
 import type { FrameBox } from '../../protocol';
 
-const Detections = z.array(Detection);
-const Detected = z.object({ detections: Detections });
+const Detected = z.object({ detections: z.array(Detection) });
 
-export const boxesIn = (detections: unknown, record: string): FrameBox[] =>
-  (Detections.safeParse(detections).data ?? []).map((detection) => ({ ...detection, record }));
+/** The boxes in a record's value, whichever operation made it. */
+export const boxesIn = (value: unknown, record: string): FrameBox[] =>
+  Detected.safeParse(value).data?.detections.map((detection, index) => ({ ...detection, record, index })) ?? [];
 
-/** The boxes of every record that holds detections, whichever operation made it. */
-export const boxesOf = (nodes: readonly Pick<Visit, 'ref' | 'kind' | 'value'>[]): FrameBox[] =>
-  nodes
-    .filter(({ kind }) => kind === 'record')
-    .flatMap(
-      ({ ref, value }) => Detected.safeParse(value).data?.detections.map((one) => ({ ...one, record: ref })) ?? [],
-    );
+export const boxesOf = (nodes: readonly Pick<Visit, 'ref' | 'kind' | 'value'>[]) =>
+  nodes.filter(({ kind }) => kind === 'record').flatMap(({ ref, value }) => boxesIn(value, ref));

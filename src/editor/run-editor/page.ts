@@ -1,11 +1,14 @@
 import * as vscode from 'vscode';
 
+/** The toolkit adds one empty <style>, and fills it through the DOM. */
+const EMPTY_STYLE = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='";
+
 /** The webview's page. It may load the bundle, its font and local pictures, and nothing else. */
 export function pageFor(webview: vscode.Webview, bundle: vscode.Uri) {
   const address = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(bundle, name)).toString();
   const nonce = crypto.randomUUID();
   const own = webview.cspSource;
-  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${own}; font-src ${own}; img-src ${own}; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${own} ${EMPTY_STYLE}; font-src ${own}; img-src ${own}; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">
   <head>

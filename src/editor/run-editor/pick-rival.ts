@@ -4,21 +4,21 @@ import { findBranch, ordinaryBranches } from '../../graph/lookup';
 import type { Rival } from '../../protocol';
 import { spellAnswer } from '../../runs/wording';
 import { readRun } from '../../storage/run-reader';
-import type { OpenRun } from '../open-run';
+import { withoutIcons } from '../commands/notices';
+import type { Subject } from '../commands/target';
 
 const MAX_LISTED = 500;
 
 /** Asks what to compare the shown branch with: another branch, its parent first, or another run's newest. */
-export async function pickRival({ file, history, focus }: OpenRun): Promise<Rival | undefined> {
-  const shown = findBranch(history, focus.branch);
+export async function pickRival({ run: { file, history }, branch: shown }: Subject): Promise<Rival | undefined> {
   const branches = ordinaryBranches(history)
     .filter((branch) => branch !== shown)
     .reverse()
     .sort((a, b) => Number(b.id === shown.parent) - Number(a.id === shown.parent))
     .map(({ id, label, result }) => ({
       label: `$(git-branch) ${id}`,
-      description: id === shown.parent ? `${label} (the parent)` : label,
-      detail: result && `${spellAnswer(result.answer, history.header.choices)}, ${result.status}`,
+      description: withoutIcons(id === shown.parent ? `${label} (the parent)` : label),
+      detail: result && withoutIcons(`${spellAnswer(result.answer, history.header.choices)}, ${result.status}`),
       choose: () => ({ file, branch: id }),
     }));
   const runs = (await vscode.workspace.findFiles('**/*.retac', '**/node_modules/**', MAX_LISTED))

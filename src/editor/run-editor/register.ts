@@ -1,12 +1,10 @@
 import * as vscode from 'vscode';
-import { z } from 'zod';
-import { inputError } from '../../errors';
-import { parseInput } from '../../validation';
+import { findVisit } from '../../graph/lookup';
+import { command } from '../commands/notices';
+import { withSubject, type Subject } from '../commands/target';
 import { RUN_EDITOR, type Workbench } from '../workbench';
 import { pickRival } from './pick-rival';
 import { Session } from './session';
-
-const Target = z.object({ file: z.string(), branch: z.string().optional(), node: z.string().optional() });
 
 export function registerRunEditor(workbench: Workbench): vscode.Disposable[] {
   const sessions = new Set<Session>();
@@ -25,32 +23,27 @@ export function registerRunEditor(workbench: Workbench): vscode.Disposable[] {
     },
   };
 
-  /** Opens the editor at the argument's branch and node, or else that of the active run. */
-  async function reveal(argument: unknown) {
-    const given = argument instanceof vscode.Uri ? { file: argument.fsPath } : argument;
-    const target = given ?? (workbench.activeRun && { file: workbench.activeRun.file });
-    if (!target) throw inputError('No run is open.', 'Open a .retac file first.');
-    const { file, ...focus } = parseInput(Target, target, 'That is not a run', 'Give {file, branch?, node?}.');
-    const held = workbench.hold(file);
-    const sessionOfRun = () => [...sessions].find(({ run }) => run === held.run);
-    try {
-      held.run.setFocus(focus);
-      await workbench.openEditor(file, { viewColumn: sessionOfRun()?.panel.viewColumn });
-      return sessionOfRun();
-    } finally {
-      held.dispose();
-    }
+  /** Opens the run's editor, where it is if it is open already, at the subject's branch and node. */
+  async function reveal({ run, branch, node }: Subject) {
+    const sessionOfRun = () => [...sessions].find((session) => session.run === run);
+    const ref = node === undefined ? run.focus.node : findVisit(branch, node).ref;
+    run.setFocus({ branch: branch.id, node: ref });
+    await workbench.openEditor(run.file, { viewColumn: sessionOfRun()?.panel.viewColumn });
+    return sessionOfRun();
+  }
+
+  async function compare(subject: Subject) {
+    const rival = await pickRival(subject);
+    if (rival) (await reveal(subject))?.compareWith(rival);
   }
 
   return [
     vscode.window.registerCustomEditorProvider(RUN_EDITOR, provider, {
       webviewOptions: { retainContextWhenHidden: true },
     }),
-    vscode.commands.registerCommand('retac.reveal', async (argument: unknown) => void (await reveal(argument))),
-    vscode.commands.registerCommand('retac.compare', async (argument: unknown) => {
-      const session = await reveal(argument);
-      const rival = session && (await pickRival(session.run));
-      if (rival) session.compareWith(rival);
+    command('retac.reveal', async (argument) => {
+      await withSubject(workbench, argument, reveal);
     }),
+    command('retac.compare', (argument) => withSubject(workbench, argument, compare)),
   ];
 }

@@ -18,7 +18,7 @@ const replaying = () => import('./replaying');
 export class Session implements vscode.Disposable {
   readonly run: OpenRun;
   private readonly page;
-  private readonly subscriptions: vscode.Disposable[];
+  private readonly subscriptions: { dispose(): unknown }[];
   private readonly bundle: vscode.Uri;
   private pictures: RunPictures | undefined;
   private shown: { branch: string; newest: string | undefined } | undefined;
@@ -43,7 +43,7 @@ export class Session implements vscode.Disposable {
       }),
       run.onDidProgress(({ progress: { message, done, total, partial }, node }) => {
         const fraction = done !== undefined && total ? done / total : undefined;
-        void this.page.progress({ node, message, fraction, boxes: node ? boxesIn(partial, node) : [] });
+        void this.page.progress({ node, message, fraction, boxes: node ? boxesIn({ detections: partial }, node) : [] });
       }),
       panel.onDidChangeViewState(() => this.noteActive()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restorePictures()),
@@ -85,8 +85,9 @@ export class Session implements vscode.Disposable {
       },
       restorePictures: () => this.restorePictures(),
       openAsText: () => vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(file), 'default'),
-      command: async ({ command, ...place }) =>
-        void (await vscode.commands.executeCommand(command, { file, ...place })),
+      async command({ command, ...place }) {
+        await vscode.commands.executeCommand(command, { file, ...place });
+      },
     };
   }
 

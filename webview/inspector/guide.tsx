@@ -1,0 +1,39 @@
+import type { Snapshot } from '../../src/protocol';
+import { MODIFIER } from '../keys';
+import { json } from './value';
+
+const KEYS = [
+  ['← ↑ → ↓', 'Move between nodes'],
+  ['Enter', 'Edit the node'],
+  ['Esc', 'Back to the graph'],
+  [`${MODIFIER}Enter`, 'Recompute'],
+  [`${MODIFIER}Z`, 'Undo'],
+  [`${MODIFIER}F`, 'Search'],
+];
+
+/** The inspector when nothing is selected. */
+export function Guide({ snapshot: { view } }: { snapshot: Snapshot }) {
+  return (
+    <div className="stack guide">
+      <h2>Select a node</h2>
+      <p>
+        See what it rests on, its frames, the exact request and the raw reply. Change its value, and the graph shows
+        what would run again before anything is spent.
+      </p>
+      <dl>
+        {KEYS.map(([keys, does]) => (
+          <div key={does}>
+            <dt>{does}</dt>
+            <dd>
+              <kbd>{keys}</kbd>
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <details>
+        <summary>Options of branch {view.branch.id}</summary>
+        <pre>{json({ agent: view.agent, ...view.options })}</pre>
+      </details>
+    </div>
+  );
+}

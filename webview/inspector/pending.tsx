@@ -1,0 +1,74 @@
+import { describeDifference } from '../../src/graph/difference';
+import { getProperty } from 'dot-prop';
+import type { Snapshot } from '../../src/protocol';
+import { Button, IconButton } from '../controls';
+import { MODIFIER } from '../keys';
+import { idOf } from '../names';
+import { NodeLink, Notice, Problem } from '../notice';
+import { changeDraft, recompute } from '../state/actions';
+import { isEmpty, NO_DRAFT, withoutNode } from '../state/drafts';
+import { draftOf, isLocked, useStore } from '../state/store';
+import { describeForecast, spellAnswer } from '../wording';
+
+/** The edits that wait for a recompute, and what it would cost. */
+export function Pending({ snapshot: { view } }: { snapshot: Snapshot }) {
+  const draft = useStore(draftOf);
+  const locked = useStore(isLocked);
+  const hasProblem = useStore(({ problem }) => problem?.place === 'pending');
+  const { value: preview, error } = useStore((state) => state.preview) ?? {};
+  if (isEmpty(draft) && !hasProblem) return null;
+
+  const changesOf = (ref: string) => {
+    const { value } = view.nodes.find((node) => node.ref === ref) ?? {};
+    const edits = draft.edits.filter(({ node }) => node === ref);
+    const changes = edits.map(({ path, value: after }) =>
+      describeDifference({ path, before: getProperty(value, path), after }),
+    );
+    return [...(draft.release.includes(ref) ? ['released'] : []), ...changes].join('; ');
+  };
+  const { result, stale = [], advice = [] } = preview ?? {};
+  return (
+    <section className="stack pending-edits" aria-label="Pending edits">
+      <ul>
+        {[...new Set([...draft.edits.map(({ node }) => node), ...draft.release])].map((ref) => (
+          <li key={ref}>
+            <NodeLink to={ref} />
+            <span title={changesOf(ref)}>{changesOf(ref)}</span>
+            <IconButton
+              icon="close"
+              label={`Discard the changes to ${idOf(ref)}`}
+              onClick={() => changeDraft((now) => withoutNode(now, ref))}
+            />
+          </li>
+        ))}
+      </ul>
+      {error !== undefined && <Notice severity="error" text={error} />}
+      {advice.map((text) => (
+        <Notice key={text} severity="warning" text={text} />
+      ))}
+      {stale.length > 0 && (
+        <Notice
+          severity="warning"
+          text={`Would not apply: the edit of ${[...new Set(stale.map(({ node }) => idOf(node)))].join(', ')}.`}
+        />
+      )}
+      <p className="forecast" role="status">
+        {preview && describeForecast(preview)}
+        {result && ` It ends ${spellAnswer(result.answer, view.choices)}, ${result.status}.`}
+      </p>
+      <Problem place="pending" />
+      <div className="buttons">
+        <Button
+          primary
+          icon="play"
+          title={`Recompute on a new branch (${MODIFIER}Enter)`}
+          disabled={locked || !preview}
+          onClick={() => void recompute()}
+        >
+          Recompute
+        </Button>
+        <Button onClick={() => changeDraft(() => NO_DRAFT)}>Discard</Button>
+      </div>
+    </section>
+  );
+}
