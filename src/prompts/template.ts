@@ -18,6 +18,9 @@ for (const filter of Object.keys(liquid.filters).filter((name) => /^(date|sample
   Reflect.deleteProperty(liquid.filters, filter);
 }
 
+export const FILTERS = Object.keys(liquid.filters);
+export const TAGS = Object.keys(liquid.tags);
+
 /** A fault in a template. Offsets count characters from the start of its text. */
 export interface TemplateFault {
   message: string;
