@@ -8,6 +8,7 @@ import { cannotRead } from './files';
 
 const MAX_BYTES = 2 ** 30;
 const NEWLINE = 10;
+const DETAIL = /^\{"type":"(text|node|keep|request|try|results)"/;
 const Stamp = z.object({ format: z.literal('retac-run'), version: z.int() });
 
 /** Folds a run file, and follows it as it grows. It takes no lock, and leaves a torn last line unread. */
@@ -19,7 +20,11 @@ export class RunReader {
   /** The last bytes that were read: if they are still in place, the file has only grown. */
   private tail: Buffer = Buffer.alloc(0);
 
-  constructor(readonly file: string) {}
+  /** With `outline` it folds only branches and their results, which is enough for a list of runs, and far quicker. */
+  constructor(
+    readonly file: string,
+    private readonly options: { outline?: boolean } = {},
+  ) {}
 
   /** The run as it is on disk now. The same History is brought up to date, unless the file was replaced. */
   read(): History {
@@ -48,7 +53,7 @@ export class RunReader {
       const newline = bytes.indexOf(NEWLINE, start);
       const end = newline < 0 ? bytes.length : newline + 1;
       // `trim` also drops a byte-order mark and a carriage return.
-      const text = bytes.toString('utf8', start, end).trim();
+      const text = newline >= 0 && this.skips(bytes, start) ? '' : bytes.toString('utf8', start, end).trim();
       const json = parseJson(text);
       if (newline < 0 && json === undefined) break;
       if (text) this.take(json);
@@ -57,6 +62,10 @@ export class RunReader {
       start = end;
     }
     this.tail = Buffer.from(bytes.subarray(Math.max(0, start - 256), start));
+  }
+
+  private skips(bytes: Buffer, start: number) {
+    return this.options.outline === true && DETAIL.test(bytes.toString('latin1', start, start + 20));
   }
 
   private take(json: unknown) {
