@@ -43,6 +43,7 @@ export async function withHost<T>(flags: HostFlags, work: (host: Host, hooks: Ru
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
     progress.clear();
     host.worker.stop();
+    models.close();
     await host.tools?.close();
   }
 }

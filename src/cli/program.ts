@@ -37,7 +37,10 @@ const withOperationOptions = (command: Command) =>
 const withAgentOptions = (command: Command) =>
   withOperationOptions(
     command
-      .option('--model <name>', 'a model, a profile, or "rules" (the default for a new run)')
+      .option(
+        '--model <name>',
+        'a model, a profile, local[:REPO or FILE] for llama.cpp, or "rules" (the default for a new run)',
+      )
       .option('--base-url <url>', 'its OpenAI-compatible endpoint (or OPENAI_BASE_URL); the key is OPENAI_API_KEY')
       .option('--role-model <role=name>', 'a model for one role; repeatable', collect)
       .option('--prompts <folder>', 'your templates (default: .retac/prompts)')

@@ -6,6 +6,7 @@ import { ToolServer } from '../operations/remote/server';
 import type { RunHooks } from '../runs/execute';
 import type { Host } from '../runs/host';
 import { Worker } from '../worker/client';
+import { namedModels } from './commands/settings';
 import { OpenRun } from './open-run';
 
 export const RUN_EDITOR = 'retac.run';
@@ -69,6 +70,7 @@ export class Workbench implements vscode.Disposable {
     const models = new ModelDirectory({
       environment: process.env,
       storedKey: (baseUrl) => context.secrets.get(secretFor(baseUrl)),
+      chosen: namedModels(context),
       remedies: {
         address: 'Run "ReTAC: Choose Model" to set one.',
         key: 'Run "ReTAC: Choose Model" to enter another.',
@@ -119,6 +121,7 @@ export class Workbench implements vscode.Disposable {
       this.jobs.delete(ticket);
       this.workers.delete(host.worker);
       host.worker.stop();
+      host.models.close();
       run()?.touch();
     }
   }

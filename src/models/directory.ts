@@ -1,6 +1,9 @@
 import { inputError } from '../errors';
 import { digestOf } from '../graph/digest';
 import { parseInput } from '../validation';
+import type { Serving } from './llama-server';
+import { isLocalName } from './local';
+import { LocalServers } from './local-servers';
 import { BaseUrl, profilesPath, readProfiles, type Profile } from './profiles';
 import { RULES, Sampling, type Connection, type ModelSpec } from './spec';
 
@@ -13,24 +16,32 @@ export interface UserAccess {
   profilesFile?: string;
   /** The key that the user stored for this address. */
   storedKey?: (baseUrl: string) => PromiseLike<string | undefined>;
+  /** Models that the user chose earlier. A run may use the local ones among them. */
+  chosen?: readonly string[];
   /** How this interface gives an address and a key, to end an error message. */
   remedies: { address: string; key: string };
 }
 
 export const sameAddress = (a: string, b: string) => a.replace(/\/+$/, '') === b.replace(/\/+$/, '');
 
+const isLocal = ({ name, profile }: ModelSpec) => profile === undefined && isLocalName(name);
+
 /** Turns a model's name into its settings, and its settings into the user's own address and key. */
 export class ModelDirectory {
-  constructor(private readonly access: UserAccess) {}
+  private readonly local: LocalServers;
+
+  constructor(private readonly access: UserAccess) {
+    this.local = new LocalServers(access.environment, access.chosen);
+  }
 
   private profile(name: string | undefined) {
     return name === undefined ? undefined : readProfiles(this.access.profilesFile ?? profilesPath()).get(name);
   }
 
-  /** `name` is `rules`, a profile's name, or the endpoint's name for a model. */
+  /** `name` is `rules`, a profile's name, `local[:REPO or FILE]`, or the endpoint's name for a model. */
   spec(name: string): ModelSpec {
     const profile = name === RULES ? undefined : this.profile(name);
-    if (!profile) return { name };
+    if (!profile) return isLocalName(name) ? this.local.admit(name) : { name };
     return this.current({ name: profile.model ?? name, profile: name, ...Sampling.parse(profile) });
   }
 
@@ -40,7 +51,18 @@ export class ModelDirectory {
     return profile ? { ...spec, extraDigest: profile.extra && digestOf(profile.extra) } : spec;
   }
 
-  async connection(spec: ModelSpec): Promise<Connection> {
+  /** Throws if a call to this model could not be made. It starts and contacts nothing. */
+  async require(spec: ModelSpec) {
+    await (isLocal(spec) ? this.local.require(spec) : this.connection(spec));
+  }
+
+  /** Stops the servers that `connection` started. */
+  close() {
+    this.local.stop();
+  }
+
+  async connection(spec: ModelSpec, serving: Serving = { frames: [] }): Promise<Connection> {
+    if (isLocal(spec)) return this.local.connection(spec, serving);
     const { environment, remedies, baseUrl: given } = this.access;
     const profile = this.profile(spec.profile);
     const usual = environment.OPENAI_BASE_URL || undefined;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 export const RULES = 'rules';
+export const DEFAULT_IMAGE_SIZE = 1024;
 
 /** What can change a reply. A run records this, and never an address or a key. */
 export const Sampling = z.object({
@@ -18,7 +19,7 @@ export const ModelSpec = Sampling.extend({
   name: z.string().min(1),
   /** The user's profile that says where it is served. */
   profile: z.string().optional(),
-  /** Of the profile's extra request fields, which may hold secrets. */
+  /** Of the profile's extra request fields, which may hold secrets; or of a local model's files. */
   extraDigest: z.string().optional(),
 });
 export type ModelSpec = z.infer<typeof ModelSpec>;

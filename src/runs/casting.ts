@@ -6,6 +6,7 @@ import { unique } from '../lists';
 import type { Cast } from '../models/ask';
 import type { Endpoint } from '../models/endpoint/endpoint';
 import { EndpointModel, type Surroundings } from '../models/endpoint/endpoint-model';
+import type { Serving } from '../models/llama-server';
 import { RuleModel } from '../models/rule-model';
 import { madeBy, ModelSpec, RULES } from '../models/spec';
 import type { Host } from './host';
@@ -14,11 +15,11 @@ export function casting(
   host: Host,
   agent: Agent,
   options: RunOptions,
-  surroundings: Omit<Surroundings, 'endpoint'>,
+  surroundings: Omit<Surroundings, 'endpoint'> & Serving,
 ): Cast['modelFor'] {
   const endpoints = new Map<string, Promise<Endpoint>>();
   const endpoint = (spec: ModelSpec) => {
-    const opened = endpoints.get(digestOf(spec)) ?? openEndpoint(host, spec);
+    const opened = endpoints.get(digestOf(spec)) ?? openEndpoint(host, spec, surroundings);
     endpoints.set(digestOf(spec), opened);
     return opened;
   };
@@ -28,10 +29,10 @@ export function casting(
   };
 }
 
-async function openEndpoint(host: Host, spec: ModelSpec) {
+async function openEndpoint(host: Host, spec: ModelSpec, serving: Serving) {
   // The client is large, and runs by the rules never need it.
   const { Endpoint } = await import('../models/endpoint/endpoint');
-  return new Endpoint(await host.models.connection(spec));
+  return new Endpoint(await host.models.connection(spec, serving));
 }
 
 export const modelsOf = (options: RunOptions, retakes: readonly { using?: unknown }[] = []) => [
@@ -44,5 +45,5 @@ export const madeByAll = (models: readonly ModelSpec[]) => unique(models.map(mad
 
 /** Throws, before anything is written, if a model has no address. */
 export async function requireEndpoints(host: Host, models: readonly ModelSpec[]) {
-  for (const spec of models) if (spec.name !== RULES) await host.models.connection(spec);
+  for (const spec of models) if (spec.name !== RULES) await host.models.require(spec);
 }

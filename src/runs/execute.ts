@@ -65,11 +65,13 @@ export function contextFor(host: Host, file: string, journal: Journal, branch: B
       if (!call.paid) await restored();
     },
   });
+  const { frames } = header.sampling;
   const modelFor = casting(host, findAgent(header.agent), options, {
+    frames,
     signal,
+    report: onProgress,
     readFrame: (frame, longSide) => restored().then(() => readFrame(frame, longSide, media)),
   });
-  const { frames } = header.sampling;
   const scene = { ...media, frames, settings: options, modelFolder: host.modelFolder };
   return {
     graph,

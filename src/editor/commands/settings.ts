@@ -1,5 +1,6 @@
 // The user's settings for new runs. All have application scope, so no workspace can choose a model.
 import * as vscode from 'vscode';
+import { unique } from '../../lists';
 import { RULES } from '../../models/spec';
 import type { Asking } from '../../runs/start';
 
@@ -8,6 +9,19 @@ const settings = () => vscode.workspace.getConfiguration('retac');
 export const chosenModel = () => settings().get<string>('model') || RULES;
 
 export const setChosenModel = (name: string) => settings().update('model', name, vscode.ConfigurationTarget.Global);
+
+const PICKED = 'pickedModels';
+
+/** Every model that the user has named in settings, or picked as a local one. */
+export const namedModels = ({ globalState }: vscode.ExtensionContext) =>
+  unique([
+    chosenModel(),
+    ...Object.values(settings().get<Record<string, unknown>>('roleModels') ?? {}),
+    ...globalState.get(PICKED, []),
+  ]).filter((name) => typeof name === 'string');
+
+export const rememberModel = ({ globalState }: vscode.ExtensionContext, name: string) =>
+  globalState.update(PICKED, unique([name, ...globalState.get(PICKED, [])]).slice(0, 10));
 
 /** Fills in what `asking` leaves out. The values are validated where the run starts. */
 export function withSettings<Given extends Pick<Asking, 'frames' | 'options'>>(asking: Given): Given {

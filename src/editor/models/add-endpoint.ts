@@ -4,6 +4,7 @@ import { messageOf } from '../../errors';
 import { unique } from '../../lists';
 import { sameAddress } from '../../models/directory';
 import { Endpoint } from '../../models/endpoint/endpoint';
+import { isLocalName } from '../../models/local';
 import { probe } from '../../models/probe';
 import { BaseUrl, readProfiles, saveProfile } from '../../models/profiles';
 import { RULES } from '../../models/spec';
@@ -107,19 +108,28 @@ async function pickAndCheck(endpoint: Endpoint, baseUrl: string) {
   }
 }
 
-/** Undefined if the user cancels. */
-function attempt<T>(title: string, request: (signal: AbortSignal) => Promise<T>) {
-  const options = { title: plainNotice(title), location: vscode.ProgressLocation.Notification, cancellable: true };
-  return vscode.window.withProgress<{ value?: T; fault?: string } | undefined>(options, async (_, token) => {
-    const cancel = new AbortController();
-    token.onCancellationRequested(() => cancel.abort());
-    try {
-      return { value: await request(cancel.signal) };
-    } catch (error) {
-      if (isAboutKey(error)) throw error;
-      return cancel.signal.aborted ? undefined : { fault: messageOf(error) };
-    }
+/** Waits in the quick input, where Escape cancels it and gives undefined. */
+async function attempt<T>(
+  placeholder: string,
+  request: (signal: AbortSignal) => Promise<T>,
+): Promise<{ value?: T; fault?: string } | undefined> {
+  const waiting = Object.assign(vscode.window.createQuickPick(), {
+    title: 'Endpoint',
+    placeholder,
+    busy: true,
+    ignoreFocusOut: true,
   });
+  const cancel = new AbortController();
+  waiting.onDidHide(() => cancel.abort());
+  waiting.show();
+  try {
+    return { value: await request(cancel.signal) };
+  } catch (error) {
+    if (isAboutKey(error)) throw error;
+    return cancel.signal.aborted ? undefined : { fault: messageOf(error) };
+  } finally {
+    waiting.dispose();
+  }
 }
 
 /** The profile that this model already has, or else a name that nothing has. Runs find their endpoint by it. */
@@ -127,6 +137,6 @@ function profileName(baseUrl: string, model: string) {
   const profiles = readProfiles();
   for (const [name, profile] of profiles)
     if (sameAddress(profile.baseUrl, baseUrl) && (profile.model ?? name) === model) return name;
-  const isFree = (name: string) => !profiles.has(name) && name !== RULES;
-  return [model, `${model}@${new URL(baseUrl).host}`].find(isFree) ?? `${model}@${baseUrl}`;
+  const isFree = (name: string) => !profiles.has(name) && name !== RULES && !isLocalName(name);
+  return [model, `${model}@${new URL(baseUrl).host}`].find(isFree) ?? `${baseUrl}/${model}`;
 }

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { messageOf } from '../../errors';
+import { isLocalName } from '../../models/local';
 import { profilesPath, readProfiles } from '../../models/profiles';
 import { RULES } from '../../models/spec';
 import { notify, withoutIcons } from '../commands/notices';
-import { chosenModel, setChosenModel } from '../commands/settings';
+import { chosenModel, namedModels, setChosenModel } from '../commands/settings';
 import type { Workbench } from '../workbench';
-import { addEndpoint } from './add-endpoint';
+import { addLocal } from './add-local';
 
 interface Option extends vscode.QuickPickItem {
   name?: string;
@@ -28,6 +29,9 @@ export async function pickModel(workbench: Workbench, title: string) {
   const current = chosenModel();
   const models: Option[] = [
     ...savedProfiles().map(([name, { baseUrl }]) => ({ name, label: withoutIcons(name), description: baseUrl })),
+    ...namedModels(workbench.context)
+      .filter(isLocalName)
+      .map((name) => ({ name, label: withoutIcons(name), description: 'llama.cpp' })),
     { name: RULES, label: 'Built-in rules', description: 'No key; only which object appears first, or in what order' },
   ];
   const options: Option[] = [
@@ -38,7 +42,12 @@ export async function pickModel(workbench: Workbench, title: string) {
     {
       label: '$(plug) Endpoint…',
       description: 'Add an OpenAI-compatible server, or change its key',
-      steps: () => addEndpoint(workbench),
+      steps: async () => (await import('./add-endpoint')).addEndpoint(workbench),
+    },
+    {
+      label: '$(device-desktop) Local…',
+      description: 'Run a model on this machine, with llama.cpp',
+      steps: () => addLocal(workbench),
     },
     ...(existsSync(profilesPath())
       ? [

@@ -8,12 +8,11 @@ import { faultOf, render } from '../../prompts/template';
 import { brief, lineAt } from '../../text';
 import type { Model, PromptRequest, Question } from '../model';
 import { portable } from '../portable-schema';
-import type { ModelSpec } from '../spec';
+import { DEFAULT_IMAGE_SIZE, type ModelSpec } from '../spec';
 import type { Endpoint, Message } from './endpoint';
 import { jsonIn } from './reply';
 
 const TRIES = 3;
-const DEFAULT_IMAGE_SIZE = 1024;
 
 export interface Surroundings {
   /** Asked only when a call is made: a preview needs no address. */
