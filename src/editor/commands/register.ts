@@ -1,13 +1,13 @@
 // Each command loads its code when it is first called, which keeps activation light.
 import * as vscode from 'vscode';
 import { registerModelStatus } from '../models/status';
+import { registerProblems } from '../problems/register';
+import { registerSidebar } from '../sidebar/register';
 import type { Workbench } from '../workbench';
 import { command, notifyOfError } from './notices';
-import { withSubject, type Subject } from './target';
+import { onRun } from './target';
 
 export function registerCommands(workbench: Workbench): vscode.Disposable[] {
-  const onRun = (id: string, act: (subject: Subject) => Promise<unknown>) =>
-    command(id, (argument) => withSubject(workbench, argument, act));
   const reruns = () => import('./rerun');
   const { id } = workbench.context.extension;
   return [
@@ -23,12 +23,16 @@ export function registerCommands(workbench: Workbench): vscode.Disposable[] {
     command('retac.getStarted', () =>
       vscode.commands.executeCommand('workbench.action.openWalkthrough', `${id}#start`),
     ),
-    onRun('retac.rerun', async (subject) => (await reruns()).rerun(workbench, subject)),
-    onRun('retac.rerunWithModel', async (subject) => (await reruns()).rerunWithModel(workbench, subject)),
-    onRun('retac.retake', async (subject) => (await reruns()).retake(workbench, subject)),
-    onRun('retac.retakeWithModel', async (subject) => (await reruns()).retake(workbench, subject, { withModel: true })),
-    onRun('retac.cancel', async (subject) => (await reruns()).cancel(workbench, subject)),
+    onRun(workbench, 'retac.rerun', async (subject) => (await reruns()).rerun(workbench, subject)),
+    onRun(workbench, 'retac.rerunWithModel', async (subject) => (await reruns()).rerunWithModel(workbench, subject)),
+    onRun(workbench, 'retac.retake', async (subject) => (await reruns()).retake(workbench, subject)),
+    onRun(workbench, 'retac.retakeWithModel', async (subject) =>
+      (await reruns()).retake(workbench, subject, { withModel: true }),
+    ),
+    onRun(workbench, 'retac.cancel', async (subject) => (await reruns()).cancel(workbench, subject)),
     workbench.onDidChangeActiveRun((run) => vscode.commands.executeCommand('setContext', 'retac.hasRun', Boolean(run))),
     ...registerModelStatus(),
+    ...registerSidebar(workbench),
+    ...registerProblems(workbench),
   ];
 }

@@ -8,7 +8,7 @@ import { parseInput } from '../../validation';
 import type { OpenRun } from '../open-run';
 import { promptAt } from '../prompts/prompt-file';
 import type { Workbench } from '../workbench';
-import { withoutIcons } from './notices';
+import { command, withoutIcons } from './notices';
 
 export const Target = z.object({ file: z.string(), branch: z.string().optional(), node: z.string().optional() });
 export type Target = z.infer<typeof Target>;
@@ -60,6 +60,9 @@ export async function withSubject<T>(
     held.dispose();
   }
 }
+
+export const onRun = (workbench: Workbench, id: string, act: (subject: Subject) => Promise<unknown>) =>
+  command(id, (argument) => withSubject(workbench, argument, act));
 
 /** The subject's node if a model made it; otherwise the user picks one of the branch's calls. */
 export async function pickCall({ branch, node }: Subject, title: string) {

@@ -1,0 +1,41 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { withoutIcons } from '../commands/notices';
+import type { Workbench } from '../workbench';
+import { roleOf, trialOf } from './trial';
+
+const lens = (title: string, command = '', argument?: unknown, tooltip?: string) =>
+  new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command, arguments: [argument], tooltip });
+
+/** Short, since they share one line in half a window. */
+export function promptLenses(workbench: Workbench, { uri }: vscode.TextDocument) {
+  if (!roleOf(uri)) return [];
+  const trial = trialOf(workbench, uri);
+  if (!trial) return [lens('Open a run to preview and try this prompt', 'retac.runs.focus')];
+  const { target, isRuleBased } = trial;
+  const whole = { ...target, node: undefined };
+  const preview = lens('$(eye) Preview', 'retac.previewPrompt', uri, 'The prompt as the model would get it');
+  if (target.node === undefined) return [lens('This branch has no such call'), lens('Rerun', 'retac.rerun', whole)];
+  if (isRuleBased)
+    return [
+      preview,
+      lens("$(warning) Prompts cannot change the rules' replies"),
+      lens('Rerun with model…', 'retac.rerunWithModel', whole),
+    ];
+  return [
+    preview,
+    lens('$(debug-rerun) Rerun', 'retac.rerun', whole, 'Save, and rerun every call whose request changes'),
+    lens('with model…', 'retac.rerunWithModel', whole, 'Save, and rerun the whole run with another model'),
+    lens('Rerun this call', 'retac.retake', target, `Save, and ask ${target.node} again`),
+    lens('with model…', 'retac.retakeWithModel', target, `Save, and ask another model for ${target.node}`),
+    lens('Try n times…', 'retac.tryTimes', target, `Save, ask ${target.node} several times, and show the spread`),
+  ];
+}
+
+/** Says whose inputs a preview shows, so that its text can be the prompt and nothing else. */
+export function previewLenses(workbench: Workbench, source: vscode.Uri) {
+  const target = trialOf(workbench, source)?.target;
+  if (target?.node === undefined) return [];
+  const title = withoutIcons(`Inputs of ${target.node}, in ${target.branch} of ${basename(target.file)}`);
+  return [lens(title, 'retac.reveal', target, 'Select another call in the run to see its prompt')];
+}
