@@ -5,7 +5,7 @@ import { Verdicts } from './dock/verdicts';
 import { Frames } from './frames/frames';
 import { Graph } from './graph/graph';
 import { Header } from './header/header';
-import { useSize } from './hooks';
+import { useSize } from './use-size';
 import { host } from './host';
 import { Inspector } from './inspector/inspector';
 import { Pending } from './inspector/pending';

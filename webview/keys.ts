@@ -1,8 +1,6 @@
-import { focusOn } from './hooks';
+import { focusGraph, focusOn } from './focus';
 import { recompute, step } from './state/actions';
 import { setState } from './state/store';
-
-export const focusGraph = () => focusOn('.item[tabindex="0"]');
 
 const IS_MAC = navigator.userAgent.includes('Mac');
 export const MODIFIER = IS_MAC ? '⌘' : 'Ctrl+';

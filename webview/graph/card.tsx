@@ -6,6 +6,7 @@ import { select } from '../state/actions';
 import { useStore } from '../state/store';
 import { isPassedCheck, type Card, type Item } from './layout';
 import { iconOf, markOf, MARKS, type Mark } from './marks';
+import { unbroken } from './text';
 
 /** What the selection, a search, a preview or the debugger does to the picture. All refs are those of items. */
 export interface Emphasis {
@@ -20,6 +21,8 @@ export interface Emphasis {
   /** When set, these are shown instead of the nodes' states. */
   marks?: Map<string, Mark> | undefined;
 }
+
+const RERUN_STATES: Mark[] = ['recomputed', 'reused', 'will', 'may', 'kept'];
 
 export const EmphasisContext = createContext<Emphasis>({});
 
@@ -55,8 +58,8 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
     mark && MARKS[mark].text,
     ref === cursor && 'the debugger is here',
   ];
-  const isOwnMark =
-    isHead || (mark !== inherited && (mark === 'pending' || mark === 'edited' || !inherited || mark === 'replaced'));
+  // A part that only shares its whole's fate needs no badge of its own.
+  const isOwnMark = isHead || (mark !== inherited && !(inherited && mark && RERUN_STATES.includes(mark)));
   return (
     <button
       type="button"
@@ -80,9 +83,7 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
       {isHead && <span className="name">{node.kind === 'check' ? name.replace(/^check /, '') : name}</span>}
       <span className={lines === 0 ? 'aside' : 'summary'} style={{ WebkitLineClamp: lines || undefined }}>
         {!isHead && <span className="name">{shortName(node)} </span>}
-        <span>
-          {isPassedCheck(node) ? `${node.reads.length}/${node.reads.length}` : summary.replace(/ (?=\d+$)/, '\u00a0')}
-        </span>
+        <span>{isPassedCheck(node) ? `${node.reads.length}/${node.reads.length}` : unbroken(summary)}</span>
       </span>
       {mark && isOwnMark && <MarkBadge mark={mark} />}
       {progress?.fraction !== undefined && <span className="bar" style={{ width: `${100 * progress.fraction}%` }} />}

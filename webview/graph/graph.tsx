@@ -2,14 +2,16 @@ import { ReactFlow, ViewportPortal, type Viewport } from '@xyflow/react';
 import { useEffect, useEffectEvent, useMemo, type KeyboardEvent } from 'react';
 import type { Snapshot } from '../../src/protocol';
 import { IconButton } from '../controls';
-import { focusOn, useSize, type Size } from '../hooks';
+import { focusOn } from '../focus';
 import { select } from '../state/actions';
 import { setState, useStore } from '../state/store';
+import { useSize, type Size } from '../use-size';
 import { Backdrop } from './backdrop';
 import { CardView, EmphasisContext, type CardNode } from './card';
 import { useEmphasis } from './emphasis';
 import { layOut } from './layout';
 import { neighbour } from './navigation';
+import { measurer } from './text';
 import { byWidth, revealing, whole, ZOOM, zoomed } from './viewport';
 
 const NODE_TYPES = { card: CardView };
@@ -27,7 +29,7 @@ function Canvas({ snapshot, pane, onOpen }: { snapshot: Snapshot; pane: Size; on
   const { view, checkedStages } = snapshot;
   const folded = useStore((state) => state.folded);
   const layout = useMemo(
-    () => layOut(view, checkedStages, pane.width, folded),
+    () => layOut(view, { checkedStages, folded, paneWidth: pane.width, measure: measurer() }),
     [view, checkedStages, pane.width, folded],
   );
   const cards = useMemo(
@@ -40,15 +42,16 @@ function Canvas({ snapshot, pane, onOpen }: { snapshot: Snapshot; pane: Size; on
   );
   const emphasis = useEmphasis(view.nodes, layout);
   const fitted = useMemo(() => byWidth(layout, pane), [layout, pane]);
-  const viewport = useStore((state) => state.viewport) ?? fitted;
-  const move = (next: Viewport | undefined) => setState({ viewport: next });
+  const moved = useStore((state) => state.viewport);
+  const viewport = moved?.paneWidth === pane.width ? moved : fitted;
+  const move = (next: Viewport | undefined) => setState({ viewport: next && { ...next, paneWidth: pane.width } });
 
   const reveal = useEffectEvent((ref: string) => {
     const item = layout.items.get(ref);
     const next = item && revealing(viewport, item, pane);
     if (next) move(next);
   });
-  useEffect(() => reveal(emphasis.selected ?? ''), [emphasis.selected]);
+  useEffect(() => reveal(emphasis.selected ?? ''), [emphasis.selected, pane.height]);
   useEffect(() => reveal(emphasis.cursor ?? ''), [emphasis.cursor]);
 
   const zoomBy = (factor: number) => move(zoomed(viewport, factor, pane));

@@ -4,6 +4,7 @@ import { groupBy, sum } from '../../src/lists';
 import type { NodeView, RunView } from '../../src/runs/view';
 import { listed } from '../../src/text';
 import { shortName, words } from '../names';
+import { linesOf, type Measure } from './text';
 
 export interface Rectangle {
   x: number;
@@ -58,10 +59,17 @@ const GAP = 12;
 const LINE = 15;
 const TITLE = 22;
 const PADDING = 7;
-const CHARACTER = 6.3;
 const CARD_WIDTH = { least: 146, most: 240 };
 
-export function layOut(view: RunView, checkedStages: string[], paneWidth: number, folded: number[] = []): Layout {
+interface Options {
+  checkedStages: string[];
+  /** Rounds. */
+  folded: number[];
+  paneWidth: number;
+  measure: Measure;
+}
+
+export function layOut(view: RunView, { checkedStages, folded, paneWidth, measure }: Options): Layout {
   const { nodes } = view;
   const stages = [...new Set([...view.stages, ...nodes.map(({ stage }) => stage)])];
   const recordStages = new Set(nodes.filter(({ kind }) => kind === 'record').map(({ stage }) => stage));
@@ -99,7 +107,10 @@ export function layOut(view: RunView, checkedStages: string[], paneWidth: number
 
     for (const { head, rows } of isFolded ? [] : groups) {
       const column = columnOf(head);
-      const sizes = [head, ...rows].map((node) => ({ node, ...sizeOf(node, node === head, rows.length > 0, width) }));
+      const sizes = [head, ...rows].map((node) => ({
+        node,
+        ...sizeOf(node, node === head, rows.length > 0, width, measure),
+      }));
       // Level with the record that it reads, in whatever order the readings begin.
       const source = head.reads.map((ref) => layout.items.get(ref)).find((item) => item?.node.kind === 'record');
       const level = source?.card.column === column - 1 ? source.y : 0;
@@ -115,17 +126,16 @@ export function layOut(view: RunView, checkedStages: string[], paneWidth: number
     }
 
     for (const { beside, ...note } of isFolded ? [] : notesOf(view, checkedStages, round)) {
-      const height = linesOf(note.text.length, width - 30, 3) * LINE + PADDING;
+      const height = linesOf(note.text, width - 34, 3, measure) * LINE + PADDING;
       layout.notes.push({ ...note, ...place(columnOf(beside), height) });
     }
     layout.height = Math.max(...bottoms);
     layout.bands.push({ round, y, height: layout.height - y, folded: isFolded });
   }
 
-  const drawn = new Set(cardsOf(nodes).map(({ head }) => head.ref));
   for (const { ref, parent = '' } of nodes) {
     const item = layout.items.get(parent);
-    if (item && !drawn.has(ref)) layout.items.set(ref, item);
+    if (item) layout.items.set(ref, item);
   }
   return layout;
 }
@@ -148,20 +158,18 @@ function cardsOf(nodes: readonly NodeView[]) {
   return [...cards.values()];
 }
 
-const linesOf = (characters: number, width: number, most: number) =>
-  Math.min(Math.max(Math.ceil((characters * CHARACTER) / width), 1), most);
-
 /** It needs no more than a line. */
 export const isPassedCheck = ({ kind, tone }: NodeView) => kind === 'check' && tone === 'good';
 
-function sizeOf(node: NodeView, isHead: boolean, hasRows: boolean, width: number) {
+function sizeOf(node: NodeView, isHead: boolean, hasRows: boolean, width: number, measure: Measure) {
   if (!isHead) {
-    const lines = linesOf(node.summary.length + shortName(node).length + 1, width - 36, 3);
+    // The dot makes up for the name being bold.
+    const lines = linesOf(`${shortName(node)}. ${node.summary}`, width - 32, 3, measure);
     return { lines, height: lines * LINE + PADDING };
   }
   if (hasRows || isPassedCheck(node)) return { lines: 0, height: TITLE };
   // A record keeps one height from start to end, since others are already running under it.
-  const lines = node.kind === 'record' ? 2 : linesOf(node.summary.length, width - 16, 3);
+  const lines = node.kind === 'record' ? 2 : linesOf(node.error ?? node.summary, width - 13, 4, measure);
   return { lines, height: TITLE + lines * LINE + PADDING };
 }
 

@@ -1,5 +1,5 @@
 import type { Viewport } from '@xyflow/react';
-import type { Size } from '../hooks';
+import type { Size } from '../use-size';
 import type { Rectangle } from './layout';
 
 export const ZOOM = { least: 0.15, readable: 0.8, most: 2.5 };

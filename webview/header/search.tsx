@@ -2,8 +2,8 @@ import type { KeyboardEvent } from 'react';
 import type { NodeView } from '../../src/runs/view';
 import { count } from '../../src/text';
 import { TextInput } from '../controls';
+import { focusGraph } from '../focus';
 import { matching } from '../graph/navigation';
-import { focusGraph } from '../keys';
 import { select } from '../state/actions';
 import { setState, useStore } from '../state/store';
 

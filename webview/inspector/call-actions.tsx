@@ -25,12 +25,14 @@ export function CallActions({ snapshot: { byRules, trusted }, node }: { snapshot
       />
       <IconButton
         icon="arrow-swap"
+        text="Other model"
         label="Ask again with another model"
         disabled={locked}
         onClick={run('retac.retakeWithModel')}
       />
       <IconButton
         icon="graph"
+        text="Try n times"
         label="Try it several times, and see the spread"
         disabled={locked}
         onClick={run('retac.tryTimes')}

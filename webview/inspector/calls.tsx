@@ -8,7 +8,7 @@ import { Picture, timeOf } from '../frames/picture';
 import { words } from '../names';
 import { setState } from '../state/store';
 import { describeCost } from '../wording';
-import { json } from './value';
+import { json } from './json';
 
 type Call = Inspection['calls'][number];
 

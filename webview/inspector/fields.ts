@@ -1,5 +1,6 @@
 // Which control a field gets, and how its text and its value map to each other.
 import { allowsNull, alternatives, type JsonSchema } from '../../src/json-schema';
+import { json } from './json';
 
 export type Control = 'group' | 'list' | 'choice' | 'flag' | 'words' | 'text' | 'json';
 
@@ -30,7 +31,7 @@ export function textOf(value: unknown, control: Control): string {
   if (value === null || value === undefined) return '';
   if (typeof value === 'string') return value;
   if (control === 'words' && Array.isArray(value)) return value.join(', ');
-  return JSON.stringify(value, null, 2);
+  return json(value);
 }
 
 /** Text that makes no value of the field's type is passed on as it is, for the node's schema to refuse in its words. */

@@ -39,7 +39,7 @@ export function Fields({ path, schema, value }: Omit<FieldProps, 'label'>) {
         return (
           <div
             key={name}
-            className={classes('field', control, changed.includes(own) && 'changed')}
+            className={classes('field', control, name.length > 18 && 'wide', changed.includes(own) && 'changed')}
             title={field.description}
           >
             <Control label={words(name)} path={own} schema={field} value={isRecord(value) ? value[name] : undefined} />

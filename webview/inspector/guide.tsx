@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../src/protocol';
 import { MODIFIER } from '../keys';
-import { json } from './value';
+import { json } from './json';
 
 const KEYS = [
   ['← ↑ → ↓', 'Move between nodes'],

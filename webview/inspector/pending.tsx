@@ -1,7 +1,8 @@
-import { describeDifference } from '../../src/graph/difference';
 import { getProperty } from 'dot-prop';
-import type { Snapshot } from '../../src/protocol';
+import { describeDifference } from '../../src/graph/difference';
+import type { Draft, Snapshot } from '../../src/protocol';
 import { Button, IconButton } from '../controls';
+import { focusGraph } from '../focus';
 import { MODIFIER } from '../keys';
 import { idOf } from '../names';
 import { NodeLink, Notice, Problem } from '../notice';
@@ -9,6 +10,11 @@ import { changeDraft, recompute } from '../state/actions';
 import { isEmpty, NO_DRAFT, withoutNode } from '../state/drafts';
 import { draftOf, isLocked, useStore } from '../state/store';
 import { describeForecast, spellAnswer } from '../wording';
+
+function discard(change: (draft: Draft) => Draft) {
+  focusGraph();
+  changeDraft(change);
+}
 
 /** The edits that wait for a recompute, and what it would cost. */
 export function Pending({ snapshot: { view } }: { snapshot: Snapshot }) {
@@ -37,7 +43,7 @@ export function Pending({ snapshot: { view } }: { snapshot: Snapshot }) {
             <IconButton
               icon="close"
               label={`Discard the changes to ${idOf(ref)}`}
-              onClick={() => changeDraft((now) => withoutNode(now, ref))}
+              onClick={() => discard((now) => withoutNode(now, ref))}
             />
           </li>
         ))}
@@ -67,7 +73,7 @@ export function Pending({ snapshot: { view } }: { snapshot: Snapshot }) {
         >
           Recompute
         </Button>
-        <Button onClick={() => changeDraft(() => NO_DRAFT)}>Discard</Button>
+        <Button onClick={() => discard(() => NO_DRAFT)}>Discard</Button>
       </div>
     </section>
   );

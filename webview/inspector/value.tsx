@@ -7,8 +7,7 @@ import { Notice } from '../notice';
 import { edit, release } from '../state/actions';
 import { draftOf, isLocked, setState, useStore } from '../state/store';
 import { EditorContext, Fields } from './form';
-
-export const json = (value: unknown) => JSON.stringify(value, null, 2);
+import { json } from './json';
 
 export function Value({ node, schema }: { node: NodeView; schema: JsonSchema | undefined }) {
   const draft = useStore(draftOf);

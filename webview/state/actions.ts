@@ -1,6 +1,7 @@
 // What the user can do.
 import type { Command, Draft, FrameBox } from '../../src/protocol';
 import type { NodeView } from '../../src/runs/view';
+import { focusGraph } from '../focus';
 import { frameOf } from '../frames/sightings';
 import { host, reasonOf } from '../host';
 import { isEmpty, remember, travel, withSetting } from './drafts';
@@ -70,7 +71,10 @@ export async function recompute() {
   const state = getState();
   const { branch = '' } = state;
   const draft = draftOf(state);
-  if (isEmpty(draft) || isLocked(state)) return;
+  const isRefused = state.preview?.draft === draft && state.preview.error !== undefined;
+  if (isEmpty(draft) || isRefused || isLocked(state)) return;
+  // The form and the button are about to go, and would take the focus with them.
+  focusGraph();
   setState({ recomputing: branch });
   await attempt('pending', host.recompute({ branch, ...draft }));
   setState({ recomputing: undefined });

@@ -21,8 +21,8 @@ interface Kept {
   frame?: number | undefined;
   threshold: number;
   folded: number[];
-  /** Unset until the user pans or zooms: the graph then fits the pane's width. */
-  viewport?: Viewport | undefined;
+  /** Where the user has moved the graph. Without it, or in a pane of another width, the graph fits the pane. */
+  viewport?: (Viewport & { paneWidth: number }) | undefined;
   dockTab: DockTab;
   inspectorTab: InspectorTab;
   dockHeight?: number;

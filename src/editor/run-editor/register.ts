@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { inputError } from '../../errors';
 import { findVisit } from '../../graph/lookup';
 import { command } from '../commands/notices';
 import { withSubject, type Subject } from '../commands/target';
@@ -10,7 +11,11 @@ export function registerRunEditor(workbench: Workbench): vscode.Disposable[] {
   const sessions = new Set<Session>();
 
   const provider: vscode.CustomReadonlyEditorProvider = {
-    openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
+    openCustomDocument(uri) {
+      // An older revision from source control would otherwise show the file as it is now.
+      if (uri.scheme !== 'file') throw inputError('Only a run on disk can be shown.', 'Save a copy, and open that.');
+      return { uri, dispose: () => undefined };
+    },
     resolveCustomEditor({ uri }, panel) {
       const session = new Session(workbench, uri.fsPath, panel);
       sessions.add(session);

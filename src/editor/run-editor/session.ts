@@ -38,7 +38,7 @@ export class Session implements vscode.Disposable {
       held,
       run.onDidChange(() => this.show()),
       run.onDidFocus(({ focus, source }) => {
-        if (focus.branch !== undefined && focus.branch !== this.shown?.branch) this.show();
+        if ((focus.branch ?? this.shown?.newest) !== this.shown?.branch) this.show();
         else if (source !== this) void this.page.follow(focus);
       }),
       run.onDidProgress(({ progress: { message, done, total, partial }, node }) => {
@@ -140,7 +140,7 @@ export class Session implements vscode.Disposable {
   }
 
   private noteActive() {
-    if (this.panel.active) this.workbench.activeRun = this.run;
+    if (this.panel.active || (this.panel.visible && !this.workbench.activeRun)) this.workbench.activeRun = this.run;
   }
 
   dispose() {

@@ -22,6 +22,3 @@ export function useSize() {
   }, []);
   return [measure, size] as const;
 }
-
-export const focusOn = (selector: string) =>
-  document.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
