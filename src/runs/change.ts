@@ -38,7 +38,8 @@ export type Change = z.infer<typeof Change>;
 
 export type Draft = Awaited<ReturnType<typeof draftBranch>>;
 
-export async function draftBranch(host: Host, run: OpenRun, change: Change, signal?: AbortSignal) {
+/** `reached` is a dry run of the change without its retakes. It has the requests that they must apply to. */
+export async function draftBranch(host: Host, run: OpenRun, change: Change, signal?: AbortSignal, reached?: Branch) {
   const { history } = run;
   const agent = findAgent(history.header.agent);
   const parent = findBranch(history, change.branch);
@@ -48,7 +49,7 @@ export async function draftBranch(host: Host, run: OpenRun, change: Change, sign
   if (options.tools ? change.prompts === 'today' : change.adoptTools)
     options.tools = await todaysTools(host, options.tools, signal);
   const { templates, texts } = change.prompts === 'today' ? todaysTemplates(host, agent) : { ...parent, texts: [] };
-  const retaken = retakesFor(host, history, parent, change.retakes ?? []);
+  const retaken = retakesFor(host, history, parent, change.retakes ?? [], reached);
   const retakes = [...parent.retakes.filter(({ slot }) => !retaken.some((again) => again.slot === slot)), ...retaken];
 
   const changes = [
@@ -101,7 +102,13 @@ function unreleased(parent: Branch, nodes: readonly string[]) {
   return parent.edits.filter((edit) => !released.includes(edit));
 }
 
-function retakesFor(host: Host, history: History, parent: Branch, wanted: NonNullable<Change['retakes']>) {
+function retakesFor(
+  host: Host,
+  history: History,
+  parent: Branch,
+  wanted: NonNullable<Change['retakes']>,
+  reached?: Branch,
+) {
   const earlier = [...history.branches.values()].flatMap(({ retakes }) => retakes);
   return wanted.flatMap(({ node, model }) => {
     const calls = effectsBehind(parent, findVisit(parent, node));
@@ -110,7 +117,8 @@ function retakesFor(host: Host, history: History, parent: Branch, wanted: NonNul
         `${node} is worked out by code, so there is no call to ask again.`,
         'Retake a node that it reads.',
       );
-    return calls.flatMap(({ ref, effect }): Retake[] => {
+    return calls.flatMap(({ ref, effect: before }): Retake[] => {
+      const effect = reached?.visits.get(ref)?.effect ?? before;
       if (!effect) return [];
       // Counted over the whole file, or a retake from an older branch would find another's reply.
       const count =

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { tryTimes } from '../../src/runs/spread';
+import { desk } from '../support/desk';
+
+async function withNewPrompt() {
+  const at = await desk();
+  await at.ask();
+  at.endpoint.takeRoles();
+  at.writePrompt('planner', 'Plan for: {{ question }}');
+  return at;
+}
+
+test('a retake with another model uses it although the prompt has changed too', async () => {
+  const { rerun, endpoint } = await withNewPrompt();
+  await rerun({ retakes: [{ node: 'plan', model: 'other' }] });
+  expect(endpoint.calls.map(({ role, body }) => [role, body.model])).toEqual([['planner', 'other']]);
+});
+
+test('each try of a changed prompt is a call of its own', async () => {
+  const { host, file, endpoint } = await withNewPrompt();
+  await tryTimes(host, file, { times: 3, node: 'plan', prompts: 'today' });
+  expect(endpoint.takeRoles()).toEqual(['planner', 'planner', 'planner']);
+});
