@@ -2,7 +2,7 @@
 import { EventEmitter, once } from 'node:events';
 import * as protocol from '@vscode/debugadapter';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import { inputError, messageOf } from '../errors';
+import { messageOf } from '../errors';
 import { completions } from '../runs/stepping/expression';
 import type { Stop } from '../runs/stepping/cursor';
 import type { Stepper } from '../runs/stepping/stepper';
@@ -13,6 +13,7 @@ import { Variables } from './variables';
 
 const THREAD = 1;
 const PROGRESS = 'work';
+const CATEGORIES = { trace: 'stdout', notice: 'console', fault: 'stderr' };
 
 const CAPABILITIES: Dap.Capabilities = {
   exceptionBreakpointFilters: EXCEPTION_FILTERS,
@@ -55,10 +56,9 @@ export class Adapter extends protocol.DebugSession {
     super();
     this.breakpoints = new BreakpointRequests(stepper);
     this.variables = new Variables(stepper);
-    stepper.on('running', () => this.sendEvent(new protocol.ContinuedEvent(THREAD, true)));
     stepper.on('stopped', (stop) => this.stopped(stop));
     stepper.on('progress', ({ message, done, total }) => this.progress(message, done && total && (100 * done) / total));
-    stepper.on('output', (text, isFault) => this.print(text, isFault));
+    stepper.on('output', (text, kind) => this.sendEvent(new protocol.OutputEvent(`${text}\n`, CATEGORIES[kind])));
     stepper.on('ended', () => {
       this.endProgress();
       this.sendEvent(new protocol.TerminatedEvent());
@@ -148,15 +148,15 @@ export class Adapter extends protocol.DebugSession {
 
   private async begin(request: 'launch' | 'attach', configuration: object) {
     const target = targetOf(request, configuration);
+    // A step's response implies this. Sent just ahead of a stop, it would make VS Code lose the stop's reason.
+    if (this.lastStop) this.sendEvent(new protocol.ContinuedEvent(THREAD, true));
     this.launched = { request, configuration };
     await this.configured;
     await this.stepper.start(target);
   }
 
   private placeOf(frameId = 1) {
-    const frame = framesAt(this.stepper, undefined)[frameId - 1];
-    if (!frame) throw inputError('That frame is from an earlier stop.', 'Pick one in the call stack.');
-    return frame.place;
+    return framesAt(this.stepper, undefined)[frameId - 1]?.place ?? this.stepper.place;
   }
 
   private stopped(stop: Stop) {
@@ -165,11 +165,13 @@ export class Adapter extends protocol.DebugSession {
     this.endProgress();
     for (const breakpoint of this.breakpoints.changed())
       this.sendEvent(new protocol.BreakpointEvent('changed', breakpoint));
-    this.sendEvent(new protocol.Event('stopped', { ...describeStop(stop), threadId: THREAD, allThreadsStopped: true }));
-  }
-
-  private print(text: string, isFault = false) {
-    this.sendEvent(new protocol.OutputEvent(`${text}\n`, isFault ? 'stderr' : 'stdout'));
+    const refreshes = this.client.supportsInvalidatedEvent === true;
+    // After a selection the user is at work in another view, which must keep the keyboard.
+    const preserveFocusHint = refreshes && stop.reason === 'goto';
+    const body = { ...describeStop(stop), threadId: THREAD, allThreadsStopped: true, preserveFocusHint };
+    this.sendEvent(new protocol.Event('stopped', body));
+    // Without this, VS Code shows the last stop's variables: for 400 ms, or for good if it keeps its focus.
+    if (refreshes) this.sendEvent(new protocol.InvalidatedEvent(['variables']));
   }
 
   private progress(text: string, percentage: number | undefined) {

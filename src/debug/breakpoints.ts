@@ -15,16 +15,17 @@ export const EXCEPTION_FILTERS: Dap.ExceptionBreakpointsFilter[] = Object.entrie
   }),
 );
 
+const DESCRIPTIONS: Partial<Record<Stop['reason'], string>> = { goto: 'Paused on selection', pause: 'Paused' };
 const REASONS = { name: 'function breakpoint', prompt: 'breakpoint', event: 'exception' };
 
 export function describeStop({ reason, hits }: Stop): Dap.StoppedEvent['body'] {
   const hit = hits.find(({ effect }) => effect === 'fault') ?? hits[0];
-  if (!hit) return { reason };
-  const { kind } = hit.breakpoint.trigger;
+  if (!hit) return { reason, description: DESCRIPTIONS[reason] };
+  const { kind, label } = hit.breakpoint.trigger;
   const isFault = hit.effect === 'fault';
   return {
     reason: REASONS[kind],
-    description: isFault ? 'Paused on a faulty breakpoint' : kind === 'event' ? hit.text : `Paused on ${hit.text}`,
+    description: isFault ? 'Faulty breakpoint' : (label ?? `Paused on ${hit.text}`),
     text: hit.text,
     hitBreakpointIds: hits.map(({ breakpoint }) => breakpoint.id),
   };

@@ -6,7 +6,7 @@ import { nameOf, pickMedia } from '../commands/media';
 import { withoutIcons } from '../commands/notices';
 import { withSettings } from '../commands/settings';
 import { promptAt } from '../prompts/prompt-file';
-import { RUN_EDITOR, type Workbench } from '../workbench';
+import type { Workbench } from '../workbench';
 
 const MOST_LISTED = 500;
 
@@ -43,22 +43,15 @@ export async function forRuns(folder?: vscode.WorkspaceFolder) {
     .map(({ uri }) => ({ ...attachTo(uri.fsPath), name: vscode.workspace.asRelativePath(uri) }));
 }
 
-/** What F5 should do: walk the run on screen, try the prompt on screen on the open run, or else ask. */
-export async function guess({ activeRun }: Workbench, given?: Configuration) {
-  const shown = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-  const uri = shown instanceof vscode.TabInputCustom || shown instanceof vscode.TabInputText ? shown.uri : undefined;
-  const isActive = shown instanceof vscode.TabInputCustom && shown.viewType === RUN_EDITOR;
-  let guessed;
-  if (uri?.path.endsWith('.retac')) {
-    guessed = attachTo(uri.fsPath, isActive ? activeRun?.focus.branch : undefined);
-  } else if (uri && promptAt(uri) && activeRun) {
-    const { file, focus } = activeRun;
-    const stopOnEntry = !vscode.debug.breakpoints.some(({ enabled }) => enabled);
-    guessed = launching(basename(file), { run: file, branch: focus.branch, stopOnEntry });
-  } else {
-    guessed = await pick();
-  }
-  return guessed && { ...given, ...guessed };
+/** What F5 should do: try the prompt on screen on the open run, walk that run, or else ask. */
+export function guess({ activeRun }: Workbench) {
+  const shown = vscode.window.activeTextEditor?.document.uri;
+  if (shown?.path.endsWith('.retac')) return attachTo(shown.fsPath);
+  if (!activeRun) return pick();
+  const { file, focus } = activeRun;
+  if (!shown || !promptAt(shown)) return attachTo(file, focus.branch);
+  const stopOnEntry = !vscode.debug.breakpoints.some(({ enabled }) => enabled);
+  return launching(basename(file), { run: file, branch: focus.branch, stopOnEntry });
 }
 
 async function pick() {
@@ -96,5 +89,11 @@ export function complete(folder: vscode.WorkspaceFolder | undefined, given: Conf
     .filter((key) => key in given)
     .map((key) => [key, absolute(given[key])] as const);
   const { frames, options } = withSettings<{ frames?: number; options?: object }>({});
-  return { ...('run' in given ? {} : { frames, ...options }), ...given, ...Object.fromEntries(paths) };
+  // The console would take a third of the run editor's height to repeat it, so it opens when it has news.
+  return {
+    internalConsoleOptions: 'neverOpen',
+    ...('run' in given ? {} : { frames, ...options }),
+    ...given,
+    ...Object.fromEntries(paths),
+  };
 }

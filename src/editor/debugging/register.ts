@@ -15,8 +15,11 @@ export function registerDebugging(workbench: Workbench): vscode.Disposable[] {
     }),
     debug.registerDebugConfigurationProvider(TYPE, {
       provideDebugConfigurations: async () => (await configurations()).STARTERS,
-      resolveDebugConfiguration: async (_, given) =>
-        given.request ? given : (await configurations()).guess(workbench, given),
+      async resolveDebugConfiguration(_, given) {
+        if (given.request) return given;
+        const guessed = await (await configurations()).guess(workbench);
+        return guessed && { ...given, ...guessed };
+      },
       resolveDebugConfigurationWithSubstitutedVariables: async (folder, given) =>
         (await configurations()).complete(folder, given),
     }),
@@ -28,7 +31,7 @@ export function registerDebugging(workbench: Workbench): vscode.Disposable[] {
     command('retac.stepThrough', async (argument) => {
       const { attachTo, guess } = await configurations();
       const configuration =
-        argument === undefined && !workbench.activeRun
+        argument === undefined
           ? await guess(workbench)
           : await withSubject(workbench, argument, ({ run, branch }) => attachTo(run.file, branch.id));
       return configuration && debug.startDebugging(undefined, configuration);

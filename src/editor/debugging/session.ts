@@ -13,6 +13,10 @@ export function adapterFor(workbench: Workbench, session: vscode.DebugSession) {
   const link = new Link(workbench, session, stepper);
   stepper.on('running', () => link.running());
   stepper.on('stopped', () => link.stopped());
+  stepper.on('output', (_, kind) => {
+    if (kind !== 'trace')
+      void vscode.commands.executeCommand('workbench.panel.repl.view.focus', { preserveFocus: true });
+  });
   stepper.on('ended', () => link.dispose());
   // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- VS Code only calls `dispose`.
   return new vscode.DebugAdapterInlineImplementation(new Adapter(stepper, plainNotice));

@@ -22,8 +22,11 @@ const GOALS = {
 
 export type Motion = keyof typeof GOALS;
 
+/** `trace` repeats what the run shows; the others are said nowhere else. */
+export type Output = 'trace' | 'notice' | 'fault';
+
 interface Owner {
-  print(text: string, isFault?: boolean): void;
+  print(text: string, kind: Output): void;
   onCall(call: Visit): void;
   /** Asked after each call: whether to stop there, or to give up. */
   interruption(): 'pause' | 'abandon' | undefined;
@@ -34,7 +37,6 @@ const plain = (reason: Stop['reason']): Stop => ({ reason, hits: [] });
 /** A position in a branch. Moving it calls nothing until it passes a call that a live run holds. */
 export class Cursor {
   private key = '';
-  private readonly printed = new Set<string>();
 
   constructor(
     private readonly course: Course,
@@ -103,23 +105,19 @@ export class Cursor {
     return this.arrive(false, ({ breakpoint }) => !before.includes(breakpoint));
   }
 
-  /** Prints what is here, the first time, and stops if there is a reason to. */
+  /** Prints what is here, and stops if there is a reason to. */
   arrive(reason: Stop['reason'] | false, isNew: (hit: Hit) => boolean = () => true) {
     const { place, course, owner } = this;
     const line = lineFor(course.walk, place);
-    const visit = `${course.walk.branch.id} ${place.key}`;
-    if (line !== undefined && !this.printed.has(visit)) {
-      this.printed.add(visit);
-      owner.print(line);
-    }
+    if (line !== undefined) owner.print(line, 'trace');
     const hits = this.breakpoints.hitsAt(course.walk, place).filter(isNew);
     return this.stopFor(hits, owner.interruption() === 'pause' ? 'pause' : reason);
   }
 
   private stopFor(hits: Hit[], reason: Stop['reason'] | false): Stop | undefined {
     for (const { effect, text } of hits) {
-      if (effect === 'log') this.owner.print(text);
-      if (effect === 'fault') this.owner.print(`A breakpoint at ${this.place.ref} is wrong. ${text}`, true);
+      if (effect === 'log') this.owner.print(text, 'notice');
+      if (effect === 'fault') this.owner.print(`A breakpoint at ${this.place.ref} is wrong. ${text}`, 'fault');
     }
     const stopping = hits.filter(({ effect }) => effect !== 'log');
     return stopping.length > 0 || reason ? { reason: reason || 'step', hits: stopping } : undefined;

@@ -48,7 +48,7 @@ export class Outlook {
   /** This node's value, or at the end, the branch's result. */
   get own(): Found | undefined {
     const { visit, ref } = this.place;
-    if (ref === END) return { value: this.walk.branch.result ?? { status: 'STOPPED' }, expression: END };
+    if (ref === END) return { value: this.walk.branch.result ?? {}, expression: END };
     return visit?.value === undefined ? undefined : this.found(visit, visit.ref);
   }
 

@@ -10,7 +10,7 @@ import type { Change } from '../change';
 import { describeForecast } from '../wording';
 import { Breakpoints } from './breakpoints';
 import { Course } from './course';
-import { Cursor, type Motion, type Stop } from './cursor';
+import { Cursor, type Motion, type Output, type Stop } from './cursor';
 import type { Workplace } from './live-pass';
 import { Outlook, type Found } from './outlook';
 import { withSetting } from './pending-edits';
@@ -21,7 +21,7 @@ interface Events {
   running: [];
   stopped: [stop: Stop];
   ended: [];
-  output: [text: string, isFault?: boolean];
+  output: [text: string, kind: Output];
   progress: [progress: Progress];
 }
 
@@ -100,7 +100,7 @@ export class Stepper extends EventEmitter<Events> {
         const held = course.walk.places.filter((place) => course.holds(place));
         const wanted = held.find((place) => place.calls.some((call) => nodes.includes(call.ref)));
         cursor.jump(wanted ?? held[0] ?? cursor.place);
-        if (!wanted) this.emit('output', `A change comes before ${ref}. Continue to get there.`);
+        if (!wanted) this.emit('output', `A change comes before ${ref}. Continue to get there.`, 'notice');
         return (wanted && (await cursor.makeCall())) ?? { reason: 'restart', hits: [] };
       };
     });
@@ -120,16 +120,16 @@ export class Stepper extends EventEmitter<Events> {
   pause() {
     if (this.state !== 'moving') return;
     this.state = 'pausing';
-    this.emit('output', 'Pausing when the call in flight returns.');
+    this.emit('output', 'Pausing when the call in flight returns.', 'notice');
   }
 
   async set(target: Found, text: string) {
     this.requireStopped();
     const edits = (this.edits = withSetting(this.course, this.edits, target, text));
-    if (edits.length === 0) return void this.emit('output', 'No edit is waiting.');
+    if (edits.length === 0) return void this.emit('output', 'No edit is waiting.', 'notice');
     const preview = await this.course.preview({ edits });
     const waiting = `${count(edits.length, 'edit')} waiting: the next step forward makes a branch.`;
-    this.emit('output', [waiting, describeForecast(preview), ...preview.advice].join(' '));
+    this.emit('output', [waiting, describeForecast(preview), ...preview.advice].join(' '), 'notice');
   }
 
   /** A live run is left unlocked and can be resumed. */
@@ -142,7 +142,7 @@ export class Stepper extends EventEmitter<Events> {
 
   private newCursor(noDebug = false) {
     return new Cursor(this.course, noDebug ? new Breakpoints() : this.breakpoints, {
-      print: (text, isFault) => this.emit('output', text, isFault),
+      print: (text, kind) => this.emit('output', text, kind),
       onCall: ({ summary }) => this.emit('progress', { message: summary }),
       interruption: () => (this.isAbandoned() ? 'abandon' : this.state === 'pausing' ? 'pause' : undefined),
     });
@@ -153,7 +153,7 @@ export class Stepper extends EventEmitter<Events> {
     await this.course.fork({ ...change, edits: this.edits });
     this.edits = [];
     const { id, label } = this.course.walk.branch;
-    this.emit('output', `Branch ${id}: ${label}.`);
+    this.emit('output', `Branch ${id}: ${label}.`, 'trace');
     return this.cursor.carryOver(places);
   }
 
@@ -164,7 +164,11 @@ export class Stepper extends EventEmitter<Events> {
     try {
       this.journey = this.travel(await prepare());
     } catch (error) {
-      if (this.halt() && this.target) this.emit('stopped', { reason: 'pause', hits: [] });
+      if (this.halt() && this.target) {
+        const kept = this.edits.length > 0 ? ' Your edits still wait; Restart drops them.' : '';
+        this.emit('output', messageOf(error) + kept, 'fault');
+        this.emit('stopped', { reason: 'pause', hits: [] });
+      }
       throw error;
     }
   }
@@ -178,7 +182,7 @@ export class Stepper extends EventEmitter<Events> {
       this.emit('running');
       stop = await journey();
     } catch (error) {
-      this.emit('output', messageOf(error), true);
+      this.emit('output', messageOf(error), 'fault');
     }
     if (this.isAbandoned()) return;
     if (!stop) return this.end();

@@ -19,6 +19,7 @@ export interface Trigger {
   test(place: Place, outlook: () => Outlook): string | undefined;
   /** Why it may never apply. */
   doubt?(walk: Walk | undefined): string | undefined;
+  label?: string | undefined;
   source?: { path: string; line: number };
 }
 
@@ -106,5 +107,5 @@ export const EVENTS: Record<string, { label: string; usual: boolean; test: Trigg
 export function onEvent(name: string): Trigger {
   const event = Object.hasOwn(EVENTS, name) ? EVENTS[name] : undefined;
   const doubt = () => (event ? undefined : `There is no event "${name}". There are ${Object.keys(EVENTS).join(', ')}.`);
-  return { kind: 'event', test: event?.test ?? (() => undefined), doubt };
+  return { kind: 'event', label: event?.label, test: event?.test ?? (() => undefined), doubt };
 }
