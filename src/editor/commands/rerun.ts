@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { findAgent } from '../../agents/registry';
-import { messageOf } from '../../errors';
 import { differences } from '../../graph/difference';
 import { RULES } from '../../models/spec';
 import { modelsOf } from '../../runs/casting';
@@ -12,32 +11,23 @@ import { todaysTemplates } from '../../runs/settings';
 import { pickModel } from '../models/choose';
 import { RULES_IGNORE_PROMPTS, savePrompts } from '../prompts/prompt-file';
 import { plainNotice, type Workbench } from '../workbench';
-import { needsModel, notify, type Actions } from './notices';
+import { notify, type Actions } from './notices';
 import { announce } from './outcome';
-import { pickCall, type Subject } from './target';
+import { pickCall, targetOf, type Subject } from './target';
 
-const targetOf = ({ run, branch, node }: Subject) => ({ file: run.file, branch: branch.id, node });
-
-export const isRuleBased = ({ branch }: Subject) =>
+const isRuleBased = ({ branch }: Subject) =>
   modelsOf(optionsOf(branch), branch.retakes).every(({ name }) => name === RULES);
 
-/** Runs a change with today's prompts. `withModel` is the command to offer if the run's own model is out of reach. */
-async function apply(workbench: Workbench, subject: Subject, change: Change, withModel: string) {
-  const { run, branch } = subject;
+/** Runs a change with today's prompts. */
+async function apply(workbench: Workbench, { run, branch }: Subject, change: Change = {}) {
   await savePrompts();
-  try {
-    const finished = await workbench.workWithProgress(
-      plainNotice(`Rerunning ${basename(run.file)}`),
-      run.file,
-      (host, hooks) => recompute(host, run.file, { ...change, branch: branch.id, prompts: 'today' }, hooks),
-      { onStart: () => void (workbench.activeRun === run || workbench.openEditor(run.file)) },
-    );
-    return announce(finished);
-  } catch (error) {
-    if (!needsModel(messageOf(error))) throw error;
-    notify('error', messageOf(error), { 'Rerun with Model': [withModel, targetOf(subject)] });
-    return undefined;
-  }
+  const finished = await workbench.workWithProgress(
+    plainNotice(`Rerunning ${basename(run.file)}`),
+    run.file,
+    (host, hooks) => recompute(host, run.file, { ...change, branch: branch.id, prompts: 'today' }, hooks),
+    { onStart: () => void (workbench.activeRun === run || workbench.openEditor(run.file)) },
+  );
+  return announce(finished);
 }
 
 export async function rerun(workbench: Workbench, subject: Subject) {
@@ -46,15 +36,14 @@ export async function rerun(workbench: Workbench, subject: Subject) {
   const host = workbench.hostFor(run.file);
   const change: Change = { branch: branch.id, prompts: 'today' };
   const isFinished = branch.result !== undefined && branch.result.status !== 'FAILED';
-  if (!isFinished || (await previewChange(host, run, change)).willRun.length > 0)
-    return apply(workbench, subject, {}, 'retac.rerunWithModel');
+  if (!isFinished || (await previewChange(host, run, change)).willRun.length > 0) return apply(workbench, subject);
 
   // A branch that differs in nothing would only be clutter.
   const withModel = { 'Rerun with Model': ['retac.rerunWithModel', targetOf(subject)] } satisfies Actions;
   const { templates } = todaysTemplates(host, findAgent(run.history.header.agent));
   const edited = differences(branch.templates, templates).length > 0;
   if (edited && isRuleBased(subject)) notify('warning', RULES_IGNORE_PROMPTS, withModel);
-  else if (edited) return apply(workbench, subject, {}, 'retac.rerunWithModel');
+  else if (edited) return apply(workbench, subject);
   else
     notify('info', "Nothing has to run: this branch already has today's prompts.", {
       ...withModel,
@@ -65,7 +54,7 @@ export async function rerun(workbench: Workbench, subject: Subject) {
 
 export async function rerunWithModel(workbench: Workbench, subject: Subject) {
   const model = await pickModel(workbench, 'Rerun with');
-  return model && apply(workbench, subject, { options: { model } }, 'retac.rerunWithModel');
+  return model && apply(workbench, subject, { options: { model } });
 }
 
 export async function retake(workbench: Workbench, subject: Subject, { withModel = false } = {}) {
@@ -73,7 +62,7 @@ export async function retake(workbench: Workbench, subject: Subject, { withModel
   if (node === undefined) return undefined;
   const model = withModel ? await pickModel(workbench, `Rerun ${node} with`) : undefined;
   if (withModel && model === undefined) return undefined;
-  return apply(workbench, { ...subject, node }, { retakes: [{ node, model }] }, 'retac.retakeWithModel');
+  return apply(workbench, subject, { retakes: [{ node, model }] });
 }
 
 export function cancel(workbench: Workbench, { run }: Subject) {

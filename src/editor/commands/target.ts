@@ -1,14 +1,14 @@
 // What a command acts on: its argument, or else the active run and what is selected in it.
 import * as vscode from 'vscode';
 import { z } from 'zod';
-import { inputError } from '../../errors';
+import { inputError, messageOf } from '../../errors';
 import type { Branch } from '../../graph/history';
 import { effectsBehind, findBranch, visitAt } from '../../graph/lookup';
 import { parseInput } from '../../validation';
 import type { OpenRun } from '../open-run';
 import { promptAt } from '../prompts/prompt-file';
 import type { Workbench } from '../workbench';
-import { command, withoutIcons } from './notices';
+import { command, needsModel, notify, withoutIcons } from './notices';
 
 export const Target = z.object({ file: z.string(), branch: z.string().optional(), node: z.string().optional() });
 export type Target = z.infer<typeof Target>;
@@ -38,31 +38,38 @@ export async function withSubject<T>(
 ) {
   const uri = argument ?? vscode.window.activeTextEditor?.document.uri;
   const prompt = uri instanceof vscode.Uri ? promptAt(uri) : undefined;
-  const given = argument === undefined || prompt ? { file: workbench.activeRun?.file } : argument;
-  if (given !== argument && !workbench.activeRun)
-    throw inputError('No run is open.', 'Open one from the ReTAC side bar.');
-  const target = parseInput(
-    Target,
-    given instanceof vscode.Uri ? { file: given.fsPath } : given,
-    "The command's argument",
-    'Give {file, branch, node}.',
-  );
-  const held = workbench.hold(target.file);
+  // A Target that names no node means the whole run, whatever is selected.
+  const target =
+    argument === undefined || argument instanceof vscode.Uri
+      ? undefined
+      : parseInput(Target, argument, "The command's argument", 'Give {file, branch, node}.');
+  const file =
+    target?.file ?? (argument instanceof vscode.Uri && !prompt ? argument.fsPath : workbench.activeRun?.file);
+  if (file === undefined) throw inputError('No run is open.', 'Open one from the ReTAC side bar.');
+  const held = workbench.hold(file);
   try {
     const { run } = held;
-    const branch = findBranch(run.history, target.branch ?? run.focus.branch);
-    // An argument that names no node means the whole run, whatever is selected.
-    const selected =
-      target.node ?? (given === argument && !(argument instanceof vscode.Uri) ? undefined : run.focus.node);
-    const node = prompt ? callOfRole(branch, selected, prompt.role)?.ref : selected;
-    return await act({ run, branch, node });
+    const branch = findBranch(run.history, target?.branch ?? run.focus.branch);
+    const selected = (target ?? run.focus).node;
+    return await act({ run, branch, node: prompt ? callOfRole(branch, selected, prompt.role)?.ref : selected });
   } finally {
     held.dispose();
   }
 }
 
+export const targetOf = ({ run, branch, node }: Subject) => ({ file: run.file, branch: branch.id, node });
+
+/** A run keeps its own model, so if that is out of reach, choosing one for new runs would not help. */
 export const onRun = (workbench: Workbench, id: string, act: (subject: Subject) => Promise<unknown>) =>
-  command(id, (argument) => withSubject(workbench, argument, act));
+  command(id, (argument) =>
+    withSubject(workbench, argument, (subject) =>
+      act(subject).catch((error: unknown) => {
+        if (!needsModel(messageOf(error))) throw error;
+        const withModel = id.startsWith('retac.retake') ? 'retac.retakeWithModel' : 'retac.rerunWithModel';
+        notify('error', messageOf(error), { 'Rerun with Model': [withModel, targetOf(subject)] });
+      }),
+    ),
+  );
 
 /** The subject's node if a model made it; otherwise the user picks one of the branch's calls. */
 export async function pickCall({ branch, node }: Subject, title: string) {

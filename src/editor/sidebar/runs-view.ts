@@ -65,7 +65,7 @@ export class RunsView implements vscode.TreeDataProvider<Target>, vscode.Disposa
   }
 
   private async searchIn(folder: vscode.Uri) {
-    if (!(await stat(folder.fsPath).catch(() => undefined))?.isDirectory() || NO_RUNS.test(folder.path)) return;
+    if (NO_RUNS.test(folder.path) || !(await stat(folder.fsPath).catch(() => undefined))?.isDirectory()) return;
     this.search ??= setTimeout(() => {
       this.search = undefined;
       void this.refresh();
