@@ -2,7 +2,7 @@
 import { EventEmitter, once } from 'node:events';
 import * as protocol from '@vscode/debugadapter';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import { messageOf } from '../errors';
+import { messageOf, RetacError } from '../errors';
 import { completions } from '../runs/stepping/expression';
 import type { Stop } from '../runs/stepping/cursor';
 import type { Stepper } from '../runs/stepping/stepper';
@@ -141,7 +141,8 @@ export class Adapter extends protocol.DebugSession {
       this.sendResponse(response);
     } catch (error) {
       this.endProgress();
-      const showUser = !QUIET.includes(request.command);
+      const isCancelled = error instanceof RetacError && error.kind === 'cancelled';
+      const showUser = !isCancelled && !QUIET.includes(request.command);
       this.sendErrorResponse(response, { id: 1, format: this.asNotice(messageOf(error)), showUser });
     }
   }

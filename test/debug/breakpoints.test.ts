@@ -121,7 +121,7 @@ test('terms that cannot be read are marked at once, and stop before the call', a
   expect(endpoint.takeRoles()).toEqual(['native']);
 });
 
-test('a name is in doubt until the run has such a node, and so is any other Markdown file', async () => {
+test('a name is in doubt until the run has such a node, and so is a file that is no prompt or is gone', async () => {
   const { attach, breakOn, client, send, folder } = await debugging();
   const [node, typo] = await breakOn('evidence/s1.1', 'resoner');
   expect(typo).toMatchObject({ verified: false, message: expect.stringContaining('reasoner') });
@@ -129,7 +129,9 @@ test('a name is in doubt until the run has such a node, and so is any other Mark
   client.on('breakpoint', ({ body }) => changed.push(body.breakpoint));
   await attach();
   expect(changed).toEqual([{ id: node.id, verified: true }]);
-  const source = { path: join(folder, 'README.md') };
-  const { breakpoints } = await send('setBreakpoints', { source, breakpoints: [{ line: 1 }] });
-  expect(breakpoints).toMatchObject([{ verified: false, message: expect.stringContaining('not a prompt file') }]);
+  for (const name of ['README.md', '.retac/prompts/retac/planner.md']) {
+    const source = { path: join(folder, name) };
+    const { breakpoints } = await send('setBreakpoints', { source, breakpoints: [{ line: 1 }] });
+    expect(breakpoints).toMatchObject([{ verified: false, message: expect.stringContaining('not a prompt file') }]);
+  }
 });

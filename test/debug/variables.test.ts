@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { recompute } from '../../src/runs/recompute';
 import { isLocked } from '../../src/storage/lock';
 import { readRun } from '../../src/storage/run-reader';
 import { debugging } from './rig';
@@ -96,4 +97,17 @@ test('the console evaluates paths, opens them and completes them', async () => {
   expect(variables[0]).toMatchObject({ name: 'id', value: '"z1"', evaluateName: 'reasoning@0.claims.0.id' });
   const { targets } = await send('completions', { text: '4 < evidence/s1.1.va', column: 21 });
   expect(targets).toContainEqual({ label: 'evidence/s1.1.value', type: 'variable', length: 16 });
+});
+
+test('a selection can cross to another branch, unless an edit is waiting', async () => {
+  const { evaluate, go, stepper, nextStop, saved, attach } = await debugging();
+  await attach();
+  await recompute(stepper.course.host, saved, { edits: [{ node: 'evidence/e1', path: 'value', value: 3 }] });
+  await Promise.all([nextStop(), stepper.goTo('evidence/e1@0', 'edit-1')]);
+  expect(await evaluate('value')).toBe('3');
+  await evaluate('value = 2');
+  stepper.goTo('plan@0', 'main');
+  expect([stepper.course.walk.branch.id, stepper.place.ref]).toEqual(['edit-1', 'evidence/e1@0']);
+  await go('next');
+  expect(stepper.course.walk.branch).toMatchObject({ id: 'edit-2', parent: 'edit-1' });
 });

@@ -50,7 +50,9 @@ export function guess({ activeRun }: Workbench) {
   if (!activeRun) return pick();
   const { file, focus } = activeRun;
   if (!shown || !promptAt(shown)) return attachTo(file, focus.branch);
-  const stopOnEntry = !vscode.debug.breakpoints.some(({ enabled }) => enabled);
+  const stopOnEntry = !vscode.debug.breakpoints.some(
+    (one) => one.enabled && one instanceof vscode.SourceBreakpoint && promptAt(one.location.uri),
+  );
   return launching(basename(file), { run: file, branch: focus.branch, stopOnEntry });
 }
 

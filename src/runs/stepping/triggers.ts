@@ -1,4 +1,5 @@
 // What a breakpoint can be set on.
+import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { AGENTS } from '../../agents/registry';
 import { CheckValue, passes } from '../../graph/verdict';
@@ -47,7 +48,7 @@ export function onPromptLine(path: string, line: number): Trigger {
   const played = AGENTS.flatMap((agent) => agent.roles.map((role) => ({ agent: agent.name, role: role.name }))).find(
     ({ agent, role }) => basename(folder) === 'prompts' && templatePath(folder, agent, role) === path,
   );
-  if (!played) {
+  if (!played || !existsSync(path)) {
     const doubt = () => 'This is not a prompt file. Those are .retac/prompts/<agent>/<role>.md.';
     return { kind: 'prompt', test: () => undefined, doubt };
   }
