@@ -30,7 +30,11 @@ const withOperationOptions = (command: Command) =>
         'coreml',
       ]),
     )
-    .addOption(new Option('--weights <folder>', 'detector weights, instead of downloading them').env('RETAC_WEIGHTS'))
+    .addOption(
+      new Option('--weights <folder>', 'where detector weights are kept, instead of the shared cache').env(
+        'RETAC_WEIGHTS',
+      ),
+    )
     .option('--tools <url or command>', 'an MCP server whose tools replace or join the operations')
     .option('--tool-timeout <seconds>', 'how long it may stay silent (default: 300)', whole);
 

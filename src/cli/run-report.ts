@@ -33,7 +33,7 @@ const mark = (result: CheckView['result']) => style(MARKS[result][0], MARKS[resu
 
 function checkLines({ verdicts }: CheckView) {
   return verdicts.map(({ result, criterion, target, reason, origin }) => {
-    const why = result === 'PASS' ? '' : `: ${brief(reason, 300)}`;
+    const why = result === 'PASS' ? '' : `: ${brief(reason, 160)}`;
     return `      ${mark(result)} ${printable(`${criterion} ${target}${why}`)}${origin === 'fresh' ? '' : style('dim', ` (${origin})`)}`;
   });
 }
@@ -85,7 +85,9 @@ export function runLines(file: string, view: RunView) {
         ),
       ),
     ),
-    ...warnings.map((warning) => row('Warning', printable(warning))),
+    ...warnings
+      .filter((warning) => !branch.result?.note?.includes(warning))
+      .map((warning) => row('Warning', printable(warning))),
     ...(branches.length > 1
       ? [
           row(

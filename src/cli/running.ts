@@ -31,7 +31,11 @@ function report({ file, history, branch, result }: Finished, json = false) {
   else print(runLines(file, view));
   if (json) view.warnings.forEach(warn);
   if (result.answer !== null) return;
-  warn(result.status === 'FAILED' ? (result.note ?? 'The run failed.') : `There is no answer. ${result.note ?? ''}`);
+  warn(
+    result.status === 'FAILED'
+      ? (result.note ?? 'The run failed.')
+      : `There is no answer. ${json ? (result.note ?? '') : ''}`.trim(),
+  );
   process.exitCode = 1;
 }
 

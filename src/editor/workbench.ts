@@ -6,8 +6,11 @@ import { ToolServer } from '../operations/remote/server';
 import type { RunHooks } from '../runs/execute';
 import type { Host } from '../runs/host';
 import { Worker } from '../worker/client';
+import { WorkerPool } from '../worker/pool';
 import { namedModels } from './commands/settings';
 import { OpenRun } from './open-run';
+
+const WORKER = 'dist/worker.js';
 
 export const RUN_EDITOR = 'retac.run';
 
@@ -23,12 +26,14 @@ export class Workbench implements vscode.Disposable {
   private readonly runs = new Map<string, { run: OpenRun; holders: number }>();
   private readonly jobs = new Set<{ file: string | undefined; cancel: AbortController }>();
   private readonly activated = new vscode.EventEmitter<OpenRun | undefined>();
-  private readonly workers = new Set<Worker>();
+  private readonly workers: WorkerPool;
   private active: OpenRun | undefined;
 
   readonly onDidChangeActiveRun = this.activated.event;
 
-  constructor(readonly context: vscode.ExtensionContext) {}
+  constructor(readonly context: vscode.ExtensionContext) {
+    this.workers = new WorkerPool(context.asAbsolutePath(WORKER));
+  }
 
   /** The run whose editor had the focus last, for as long as that editor is open. */
   get activeRun() {
@@ -82,7 +87,7 @@ export class Workbench implements vscode.Disposable {
     const address = vscode.workspace.isTrusted ? settings.get<string>('tools') : undefined;
     return {
       folder,
-      worker: new Worker(context.asAbsolutePath('dist/worker.js')),
+      worker: new Worker(context.asAbsolutePath(WORKER)),
       models,
       modelFolder: settings.get<string>('weights') || undefined,
       tools: address
@@ -91,14 +96,13 @@ export class Workbench implements vscode.Disposable {
     };
   }
 
-  /** Does work that writes a run, and keeps that run's views live. Each job has its own worker, which a cancel kills. */
+  /** Does work that writes a run, and keeps that run's views live. */
   async work<T>(path: string, job: (host: Host, hooks: RunHooks) => Promise<T>, own: RunHooks = {}) {
     requireTrust();
-    const host = this.hostFor(path);
+    const host = { ...this.hostFor(path), worker: this.workers.take() };
     const ticket = { file: resolve(path), cancel: new AbortController() };
     const run = () => this.runs.get(ticket.file)?.run;
     this.jobs.add(ticket);
-    this.workers.add(host.worker);
     try {
       return await job(host, {
         ...own,
@@ -119,8 +123,7 @@ export class Workbench implements vscode.Disposable {
       });
     } finally {
       this.jobs.delete(ticket);
-      this.workers.delete(host.worker);
-      host.worker.stop();
+      this.workers.giveBack(host.worker);
       host.models.close();
       run()?.touch();
     }
@@ -160,7 +163,7 @@ export class Workbench implements vscode.Disposable {
 
   dispose() {
     for (const { cancel } of this.jobs) cancel.abort();
-    for (const worker of this.workers) worker.stop();
+    this.workers.stop();
     for (const { run } of this.runs.values()) run.dispose();
     this.activated.dispose();
   }

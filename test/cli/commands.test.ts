@@ -156,7 +156,7 @@ test('the key never goes to an address in a run file', async () => {
 test('the shipped runs replay whole in this release, and the one by the rules can be edited with no video or download', async () => {
   const folder = withSample();
   rmSync(join(folder, 'room.mp4'));
-  const offline = (...args) => retac(folder, [...args, '--json'], { RETAC_WEIGHTS: folder });
+  const offline = (...args) => retac(folder, [...args, '--json']);
   for (const name of ['rules.retac', 'scripted.retac']) {
     expect((await offline('rerun', name, '--dry-run')).json()).toMatchObject({
       willRun: [],

@@ -12,14 +12,36 @@ const EYES = ['--mmproj', join(TOOLS, 'blind-model/mmproj.gguf')];
 
 async function withLlama(...flags) {
   const model = join(TOOLS, 'blind-model/model.gguf');
-  const argsFor = (port) => ['-m', model, '--host', '127.0.0.1', '--port', port, '--parallel', '1', '--threads', '1', ...flags];
+  const argsFor = (port) => [
+    '-m',
+    model,
+    '--host',
+    '127.0.0.1',
+    '--port',
+    port,
+    '--parallel',
+    '1',
+    '--threads',
+    '1',
+    ...flags,
+  ];
   const { origin } = await serve(join(TOOLS, 'llama/bin/llama-server'), argsFor, ({ ok }) => ok);
   const folder = scratch();
   cpSync(join(ROOT, 'media/sample'), folder, { recursive: true });
   const blind = { baseUrl: `${origin}/v1`, maxTokens: 100, seed: 1, imageSize: 112 };
   writeFileSync(join(folder, 'models.json'), JSON.stringify({ profiles: { blind } }));
   /** The rules' run, with one role played by the server. */
-  const playing = (role) => retac(folder, ['rerun', 'rules.retac', '--branch', 'main', '--role-model', `${role}=blind`, '--json', ...(role === 'detector' ? ['--detector', 'model'] : [])]);
+  const playing = (role) =>
+    retac(folder, [
+      'rerun',
+      'rules.retac',
+      '--branch',
+      'main',
+      '--role-model',
+      `${role}=blind`,
+      '--json',
+      ...(role === 'detector' ? ['--detector', 'model'] : []),
+    ]);
   return { playing, history: () => readRun(join(folder, 'rules.retac')) };
 }
 
@@ -27,12 +49,21 @@ test("every role's request is accepted, and the nonsense that comes back ends in
   const { playing, history } = await withLlama(...EYES, '-c', '8192');
   for (const { name } of retacAgent.roles) {
     const { status, json } = await playing(name);
-    const calls = [...history().calls.values()].filter(({ request }) => request.role === name && request.model.name === 'blind');
+    const calls = [...history().calls.values()].filter(
+      ({ request }) => request.role === name && request.model.name === 'blind',
+    );
     const tries = calls.flatMap((call) => call.tries);
     expect(tries.length, name).toBeGreaterThan(0);
-    for (const one of tries) expect([one.outcome, one.reply[0], one.usage.input > 200], name).toEqual([expect.stringMatching(/accepted|malformed/), '{', true]);
+    for (const one of tries)
+      expect([one.outcome, one.reply[0], one.usage.input > 200], name).toEqual([
+        expect.stringMatching(/accepted|malformed/),
+        '{',
+        true,
+      ]);
     expect(status, name).toBe(json().answer === null ? 1 : 0);
-    expect(`${json().status} ${json().note}`, name).toMatch(/^(DIRECT|VERIFIED|UNVERIFIED The|FAILED blind gave no usable)/);
+    expect(`${json().status} ${json().note}`, name).toMatch(
+      /^(DIRECT|VERIFIED|UNVERIFIED The|FAILED blind gave no usable)/,
+    );
   }
 });
 
@@ -41,5 +72,9 @@ test.each([
   ['a model that takes no images', ['-c', '2048'], /blind takes no images.*vision model/],
 ])('%s is told as such', async (_, flags, message) => {
   const { playing } = await withLlama(...flags);
-  expect((await playing('native')).json()).toMatchObject({ status: 'FAILED', note: expect.stringMatching(message), calls: { new: 1 } });
+  expect((await playing('native')).json()).toMatchObject({
+    status: 'FAILED',
+    note: expect.stringMatching(message),
+    calls: { new: 1 },
+  });
 });

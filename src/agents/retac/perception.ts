@@ -1,7 +1,7 @@
 import { callOne, together, type Node } from '../../graph/graph';
 import { acquire } from '../../operations/acquire';
 import { identities } from '../../operations/steps';
-import { count } from '../../text';
+import { brief, count } from '../../text';
 import type { AgentContext } from '../agent';
 import { evidenceNode, observationFaults } from './evidence';
 import * as roles from './roles';
@@ -61,7 +61,7 @@ function readRecord(
     },
     describe: ({ evidence, unresolved, conflicts }) =>
       unresolved.length > 0
-        ? { summary: conflicts[0] ?? `${unresolved.join(', ')} still unresolved`, tone: 'doubt' }
+        ? { summary: brief(conflicts[0] ?? `${unresolved.join(', ')} still unresolved`), tone: 'doubt' }
         : { summary: count(evidence.length, 'observation') },
   });
 }

@@ -75,7 +75,7 @@ export async function weightFile(source: WeightSource, name: string, report: Rep
   }
   try {
     await publish(file, async (draft) => {
-      const progress = { message: `Downloading ${repository} (MB)`, total: megabytes(pinned.bytes) };
+      const progress = { message: `Downloading ${repository}`, total: megabytes(pinned.bytes) };
       const path = `${repository}/resolve/${revision}/${name}`;
       await download(path, draft, pinned.bytes, (done) => report({ ...progress, done }));
       if ((await sha256Of(draft)) !== pinned.sha256) throw new Error('its checksum is wrong');
@@ -84,7 +84,7 @@ export async function weightFile(source: WeightSource, name: string, report: Rep
   } catch (error) {
     throw new WeightsUnavailable(
       `${repository}/${name} could not be downloaded (${causeOf(error)}). ` +
-        'Check the connection and rerun, set HF_ENDPOINT to a mirror, or name a model folder that holds it.',
+        'Check the connection and rerun, set HF_ENDPOINT to a mirror, or give a folder that holds it with --weights or the retac.weights setting.',
     );
   }
 }

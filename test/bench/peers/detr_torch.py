@@ -2,6 +2,7 @@
 
     detr_torch.py detect WEIGHTS IMAGE...   prints each image's confident boxes
     detr_torch.py export WEIGHTS FOLDER     writes the model in the layout that transformers.js loads
+    detr_torch.py save WEIGHTS FOLDER LABELS   writes it for from_pretrained; LABELS is a JSON list
 """
 
 import json
@@ -78,6 +79,12 @@ def export(model, folder):
     )
 
 
+def save(model, folder, labels):
+    model.config.id2label = dict(enumerate(json.loads(labels)))
+    model.save_pretrained(folder)
+    DetrImageProcessorPil().save_pretrained(folder)
+
+
 command, weights, *rest = sys.argv[1:]
 with torch.no_grad():
-    print(json.dumps({"detect": detect, "export": export}[command](load(weights), *rest)))
+    print(json.dumps({"detect": detect, "export": export, "save": save}[command](load(weights), *rest)))
