@@ -1,7 +1,7 @@
 import { inputError } from '../errors';
 import { definitionOf, errorIn } from '../operations/toolbox';
 import { operate, operationsOf, Steps } from '../runs/operate';
-import { readText } from '../storage/files';
+import { readJson } from '../storage/files';
 import { parseInput } from '../validation';
 import type { OpFlags } from './flags';
 import { withHost } from './host';
@@ -44,7 +44,7 @@ export async function op(words: string[], flags: OpFlags) {
             },
           ],
         }
-      : parseJson(readText(plan), plan, 'Fix it.');
+      : readJson(plan);
   const { steps } = parseInput(
     Steps,
     given,

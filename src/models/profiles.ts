@@ -2,12 +2,10 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
-import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { applyEdits, modify } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { inputError } from '../errors';
-import { lineAt } from '../text';
-import { cannotWrite, readText } from '../storage/files';
+import { cannotWrite, readJson, readText } from '../storage/files';
 import { parseInput } from '../validation';
 import { Sampling } from './spec';
 
@@ -32,12 +30,7 @@ export const profilesPath = () =>
   process.env.RETAC_MODELS ?? join(envPaths('retac', { suffix: '' }).config, 'models.json');
 
 export function readProfiles(file = profilesPath()) {
-  const text = existsSync(file) ? readText(file) : '';
-  const errors: ParseError[] = [];
-  const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [fault] = errors;
-  if (fault)
-    throw inputError(`${file}:${lineAt(text, fault.offset)}: ${printParseErrorCode(fault.error)}.`, 'Fix its JSON.');
+  const json = existsSync(file) ? readJson(file) : undefined;
   const { profiles } = parseInput(ProfileFile, json ?? {}, file, 'docs/models.md lists the fields.');
   return new Map(Object.entries(profiles));
 }

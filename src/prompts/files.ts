@@ -9,12 +9,18 @@ import { faultsIn } from './variables';
 
 export const templatePath = (folder: string, agent: string, role: string) => join(folder, agent, `${role}.md`);
 
+/** What an editor changes unseen on saving must not make a new prompt, and so new calls. */
+function tidied(text: string) {
+  const lines = text.normalize().trimEnd().split('\n');
+  return lines.map((line) => `${line.trimEnd()}\n`).join('');
+}
+
 /** Each role's template as it stands today: the user's where `folder` has one, or else the default. */
 export function loadTemplates(folder: string, agent: string, roles: readonly AnyRole[]) {
   const texts = roles.map((role): [string, string] => {
     const file = templatePath(folder, agent, role.name);
     if (!existsSync(file)) return [role.name, role.template];
-    const text = readText(file);
+    const text = tidied(readText(file));
     const [fault] = faultsIn(text, jsonSchemaOf(role.inputs));
     const remedy = 'Fix it, or delete it to use the default.';
     if (fault) throw inputError(`${file}:${lineAt(text, fault.start)}: ${fault.message}.`, remedy);

@@ -1,7 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { codeOf, failure, inputError, messageOf } from '../errors';
+import { lineAt } from '../text';
 
 const MAX_TEXT_BYTES = 10 * 2 ** 20;
 
@@ -29,4 +31,15 @@ export function readText(file: string) {
   const text = legacyHookDecode(bytes, 'utf-8');
   if (/[\0\uFFFD]/.test(text)) throw inputError(`${file} is not Unicode text.`, 'Save it as UTF-8.');
   return text.replace(/\r\n?/g, '\n');
+}
+
+/** JSON that a user wrote, with comments and trailing commas allowed. An empty file gives undefined. */
+export function readJson(file: string): unknown {
+  const text = readText(file);
+  const errors: ParseError[] = [];
+  const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [fault] = errors;
+  if (fault)
+    throw inputError(`${file}:${lineAt(text, fault.offset)}: ${printParseErrorCode(fault.error)}.`, 'Fix its JSON.');
+  return json;
 }

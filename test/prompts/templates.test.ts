@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { AGENTS } from '../../src/agents/registry';
 import { reasoner } from '../../src/agents/retac/roles';
-import { loadTemplates } from '../../src/prompts/files';
+import { exportTemplate, loadTemplates } from '../../src/prompts/files';
 import { render } from '../../src/prompts/template';
 import { faultsIn } from '../../src/prompts/variables';
 import { jsonSchemaOf } from '../../src/validation';
@@ -11,9 +11,15 @@ import { scratch } from '../support/environment';
 
 const faults = (text, role = reasoner) => faultsIn(text, jsonSchemaOf(role.inputs));
 
-test.each(AGENTS.flatMap(({ roles }) => roles))('the default $name template has no fault', (role) => {
-  expect(faults(role.template, role)).toEqual([]);
-});
+test.each(AGENTS.flatMap(({ roles }) => roles))(
+  'the default $name template has no fault, and an untouched copy equals it',
+  (role) => {
+    expect(faults(role.template, role)).toEqual([]);
+    const folder = scratch();
+    exportTemplate(folder, 'any', role);
+    expect(loadTemplates(folder, 'any', [role])).toEqual({ [role.name]: role.template });
+  },
+);
 
 test.each([
   ['Hi\n {{ questoin }}', 'questoin', /known here: question/],
@@ -48,8 +54,8 @@ function load(bytes) {
 }
 
 test('a template is the same however it was saved', () => {
-  const saved = '\uFEFFRéponds:\r\n{{ question }}';
-  expect([load(saved), load(Buffer.from(saved, 'utf16le'))]).toEqual(Array(2).fill('Réponds:\n{{ question }}'));
+  const saved = '\uFEFFRe\u0301ponds: \r\n{{ question }}\r\n\r\n';
+  expect([load(saved), load(Buffer.from(saved, 'utf16le'))]).toEqual(Array(2).fill('Réponds:\n{{ question }}\n'));
   expect(() => load(Buffer.from('Réponds', 'latin1'))).toThrow(/Save it as UTF-8/);
   expect(() => load('\n\n{{ nope }}')).toThrow(/reasoner.md:3: unknown variable "nope"/);
 });
