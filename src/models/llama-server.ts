@@ -62,6 +62,7 @@ export async function serve(
   stop: AbortSignal,
 ): Promise<Connection> {
   const { name } = model.spec;
+  const isDownloaded = model.flags.includes('--hf-repo');
   const ended = AbortSignal.any([stop, ...(serving.signal ? [serving.signal] : [])]);
   const port = await freePort();
   if (ended.aborted) throw cancelled();
@@ -88,12 +89,12 @@ export async function serve(
     const lines = log.trim().split('\n');
     const said = lines.find((line) => /error|failed/i.test(line)) ?? lines.at(-1) ?? '';
     throw failure(
-      `${PROGRAM} could not load ${name} (${brief(said, 240)}).`,
-      'Check the model and free memory, then rerun.',
+      `${PROGRAM} could not load ${name} (${brief(said.replace(/^[\d.]+ \w /, ''), 240)}).`,
+      `Check the ${isDownloaded ? 'name, the network' : 'file'} and free memory, then rerun.`,
     );
   });
 
-  const downloads = model.flags.includes('--hf-repo') ? ', which downloads it the first time' : '';
+  const downloads = isDownloaded ? ', which downloads it the first time' : '';
   serving.report?.({ message: `Starting llama.cpp with ${name}${downloads}` });
   const origin = `http://127.0.0.1:${port}`;
   while (!(await Promise.race([died, isReady(origin)]))) await Promise.race([died, sleep(100)]);
