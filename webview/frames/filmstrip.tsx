@@ -45,7 +45,6 @@ export function Filmstrip({ frames, shown, cited, pictures, onKeyDown }: Props) 
           role="option"
           className={classes(cited.includes(frame.id) && 'cited')}
           aria-selected={frame.id === shown.id}
-          aria-label={describeFrame(frame)}
           title={describeFrame(frame)}
           onClick={() => setState({ frame: frame.id })}
         >

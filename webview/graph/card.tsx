@@ -52,14 +52,14 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
   const isHead = node === card.head;
   const name = words(node.parent?.replace(/@\d+$/, '') ?? node.id);
   const summary = node.error ?? progress?.message ?? node.summary;
-  const label = [
-    `${name}, round ${node.round}: ${summary}`,
-    tone && { good: 'fine', doubt: 'in doubt', bad: 'at fault' }[tone],
-    mark && MARKS[mark].text,
-    ref === cursor && 'the debugger is here',
-  ];
   // A part that only shares its whole's fate needs no badge of its own.
   const isOwnMark = isHead || (mark !== inherited && !(inherited && mark && RERUN_STATES.includes(mark)));
+  const spoken = [
+    `${node.id}, round ${node.round}`,
+    tone && { good: 'fine', doubt: 'in doubt', bad: 'at fault' }[tone],
+    !isOwnMark && mark && MARKS[mark].text,
+    ref === cursor && 'the debugger is here',
+  ];
   return (
     <button
       type="button"
@@ -74,7 +74,6 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
       style={{ height }}
       tabIndex={ref === tabStop ? 0 : -1}
       aria-pressed={ref === selected}
-      aria-label={label.filter(Boolean).join(', ')}
       title={summary}
       onClick={() => select(ref)}
     >
@@ -86,6 +85,7 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
         <span>{isPassedCheck(node) ? `${node.reads.length}/${node.reads.length}` : unbroken(summary)}</span>
       </span>
       {mark && isOwnMark && <MarkBadge mark={mark} />}
+      <span className="unseen">({spoken.filter(Boolean).join(', ')})</span>
       {progress?.fraction !== undefined && <span className="bar" style={{ width: `${100 * progress.fraction}%` }} />}
     </button>
   );

@@ -2,7 +2,7 @@ import { ReactFlow, ViewportPortal, type Viewport } from '@xyflow/react';
 import { useEffect, useEffectEvent, useMemo, type KeyboardEvent } from 'react';
 import type { Snapshot } from '../../src/protocol';
 import { IconButton } from '../controls';
-import { focusOn } from '../focus';
+import { focusGraphOnArrival, focusOn } from '../focus';
 import { select } from '../state/actions';
 import { setState, useStore } from '../state/store';
 import { useSize, type Size } from '../use-size';
@@ -53,6 +53,8 @@ function Canvas({ snapshot, pane, onOpen }: { snapshot: Snapshot; pane: Size; on
   });
   useEffect(() => reveal(emphasis.selected ?? ''), [emphasis.selected, pane.height]);
   useEffect(() => reveal(emphasis.cursor ?? ''), [emphasis.cursor]);
+
+  useEffect(focusGraphOnArrival, []);
 
   const zoomBy = (factor: number) => move(zoomed(viewport, factor, pane));
   const fit = () => move(whole(layout, pane));

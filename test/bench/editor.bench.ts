@@ -1,0 +1,119 @@
+// From the user's key or click to the frame that shows its result, in a real VS Code with the packaged extension.
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { startRunEditor } from '../e2e/run-editor-driver';
+import { retac } from '../support/cli';
+
+const REPEATS = 7;
+const BRANCHES = 50;
+
+// In every frame: the time of the last input, and of the paint that first shows `awaited`. A string, since tsx's
+// helpers do not exist in the page.
+const STOPWATCH = `
+  window.awaited = { selector: '.item', text: '' };
+  new MutationObserver(() => {
+    for (const type of ['keydown', 'pointerup']) addEventListener(type, (window.note ??= () => (window.acted = Date.now())), true);
+    const { selector, text } = window.awaited ?? {};
+    const element = selector && document.querySelector(selector);
+    if (!element?.textContent.includes(text)) return;
+    window.awaited = undefined;
+    requestAnimationFrame(() => setTimeout(() => (window.painted = Date.now())));
+  }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });`;
+
+export default async function bench() {
+  const editor = await startRunEditor();
+  try {
+    const { page, webview, workspace } = editor;
+    const body = webview.locator('body');
+    const painted = () =>
+      body.evaluate(async () => {
+        while (!window.painted) await new Promise((resolve) => setTimeout(resolve, 20));
+        return window.painted;
+      });
+
+    async function opening(name) {
+      await editor.closeAll();
+      await editor.offer(name);
+      await page.evaluate(() =>
+        addEventListener('keydown', () => (window.acted = Date.now()), { capture: true, once: true }),
+      );
+      await page.keyboard.press('Enter');
+      // Looking for the webview takes the processor too, so it waits until the run should be there.
+      await new Promise((resolve) => setTimeout(resolve, 1500));
+      await webview.locator('.item').first().waitFor();
+      return (await painted()) - (await page.evaluate(() => window.acted));
+    }
+
+    async function reacting(act, selector, text = '') {
+      await body.evaluate((_, awaited) => Object.assign(window, { awaited, painted: undefined }) && 0, {
+        selector,
+        text,
+      });
+      await act();
+      return (await painted()) - (await body.evaluate(() => window.acted));
+    }
+
+    const repeated = async (measure) => {
+      const times = [];
+      for (let index = 0; index < REPEATS; index++) times.push(await measure(index));
+      return times;
+    };
+
+    editor.copy('scripted', 'scripted.retac');
+    const rules = editor.copy('rules', 'rules.retac');
+    copyFileSync(rules, join(workspace, 'branches.retac'));
+    for (let index = 1; index < BRANCHES; index++) {
+      const edit = [
+        'edit',
+        'branches.retac',
+        'evidence/s3.1',
+        '--set',
+        `value=${1 + (index % 32)}`,
+        '--set',
+        `claim="Take ${index}"`,
+      ];
+      const { status, stderr } = await retac(workspace, edit);
+      if (status !== 0) throw new Error(stderr);
+    }
+    await page.addInitScript(STOPWATCH);
+
+    const rows = [['Opening the first run of a window', '', [await opening('scripted.retac')]]];
+    await webview.locator('.viewer img').waitFor();
+    rows.push(['Opening a run', 500, await repeated(() => opening('scripted.retac'))]);
+    rows.push([`Opening a run of ${BRANCHES} branches`, 1000, await repeated(() => opening('branches.retac'))]);
+
+    await opening('scripted.retac');
+    const refs = ['evidence/e1@0', 'reasoning@1', 'evidence/s1.1@0'];
+    const selecting = (shown) => (index) => {
+      const ref = refs[index % refs.length];
+      return reacting(() => editor.node(ref).click(), ...shown(ref));
+    };
+    rows.push([
+      'Selecting: graph and frame',
+      50,
+      await repeated(selecting((ref) => [`[data-ref="${ref}"][aria-pressed=true]`])),
+    ]);
+    await editor.node('plan@0').click();
+    rows.push([
+      'Selecting: the form too',
+      50,
+      await repeated(selecting((ref) => ['.inspector:has(.fields) h2', ref.split('@')[0]])),
+    ]);
+
+    const previewing = async () => {
+      await editor.field('value').selectText();
+      const time = await reacting(() => page.keyboard.press('2'), '.forecast', 'Reruns');
+      await editor.button('Discard').click();
+      return time;
+    };
+    rows.push(['Previewing an edit', 100, await repeated(previewing)]);
+
+    console.log('| Action | Target, ms | Median, ms | Slowest, ms |\n|---|---|---|---|');
+    for (const [action, target, times] of rows) {
+      const sorted = times.toSorted((a, b) => a - b);
+      console.log(`| ${action} | ${target} | ${sorted[sorted.length >> 1]} | ${sorted.at(-1)} |`);
+    }
+  } finally {
+    await editor.close();
+  }
+}
