@@ -68,7 +68,7 @@ export default async function bench() {
         'branches.retac',
         'evidence/s3.1',
         '--set',
-        `value=${1 + (index % 32)}`,
+        `value=${21 + (index % 12)}`,
         '--set',
         `claim="Take ${index}"`,
       ];

@@ -36,6 +36,7 @@ describe('for every eye and pane', () => {
     ['Light High Contrast', 'vscode-high-contrast-light'],
     ['Dark Modern', 'vscode-dark'],
   ])('axe finds no serious fault in %s', async (theme, kind) => {
+    editor.copy('rules', 'rival.retac');
     await openSample('scripted');
     await editor.useTheme(theme, kind);
     const faults = await seriousFaults();
@@ -47,7 +48,7 @@ describe('for every eye and pane', () => {
     await field('value').fill('1');
     await sees('.forecast', 'Reruns');
     await button('Compare').click();
-    await editor.row('.retac').click();
+    await editor.row('rival.retac').click();
     await webview.locator('.comparison').waitFor();
     for (const name of ['Diff', 'Request']) {
       await tab(name).click();
