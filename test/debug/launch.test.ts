@@ -180,6 +180,16 @@ test('restarting the frame of a part asks the call that it came from; code has n
   expect(endpoint.takeRoles()).toEqual([...ROUND_0.slice(3), ...ROUND_1]);
 });
 
+test("restarting a stage's frame asks for its criteria in one call", async () => {
+  const { attach, go, breakOn, endpoint, output } = await debugging();
+  await breakOn('plan_check');
+  await attach();
+  await go('continue');
+  expect((await go('restartFrame', { frameId: 1 })).at).toBe('check/planning@0');
+  expect(endpoint.calls.map(({ role, criteria }) => [role, criteria.length])).toEqual([['plan_check', 2]]);
+  expect(output).toContain('Branch rerun-1: retook check/planning@0.');
+});
+
 test('without debugging, nothing stops', async () => {
   const { launch, breakOn, endpoint, output } = await debugging();
   await breakOn('reasoner');

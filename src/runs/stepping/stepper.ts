@@ -95,7 +95,7 @@ export class Stepper extends EventEmitter<Events> {
     return this.move(async () => {
       const { course, cursor } = this;
       const nodes = (visit ? effectsBehind(course.walk.branch, visit) : calls).map((call) => call.ref);
-      await this.fork({ retakes: (calls.length > 0 ? nodes : [ref]).map((node) => ({ node })), prompts: 'today' });
+      await this.fork({ retakes: (visit ? [ref] : nodes).map((node) => ({ node })), prompts: 'today' });
       return async () => {
         const held = course.walk.places.filter((place) => course.holds(place));
         const wanted = held.find((place) => place.calls.some((call) => nodes.includes(call.ref)));
