@@ -7,9 +7,13 @@ import { codeOf, failure } from '../errors';
 
 const HOST = encodeURIComponent(hostname());
 
+const held = new Set<string>();
+
 function isAlive(claim: string) {
   const [pid, , host] = claim.split('@');
   if (host !== HOST) return host !== undefined;
+  // In a restarted container, the dead writer often had this very process id.
+  if (Number(pid) === process.pid) return held.has(claim);
   try {
     process.kill(Number(pid), 0);
     return true;
@@ -38,6 +42,7 @@ export function lock(file: string) {
   const folder = folderOf(file);
   const mine = `${process.pid}@${randomUUID()}@${HOST}`;
   const release = () => {
+    held.delete(mine);
     rmSync(join(folder, mine), { force: true });
     try {
       rmdirSync(folder);
@@ -45,6 +50,7 @@ export function lock(file: string) {
       // Another writer's claim is in it.
     }
   };
+  held.add(mine);
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, mine), '');
   for (const other of claims(file).filter((claim) => claim !== mine)) {

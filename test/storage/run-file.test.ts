@@ -116,15 +116,15 @@ describe('the lock', () => {
     expect(existsSync(`${file}.lock`)).toBe(false);
   });
 
-  test('of a dead process is taken over at once', () => {
-    const file = fileWith(TEXT);
-    mkdirSync(`${file}.lock`);
-    writeFileSync(
-      join(`${file}.lock`, `${spawnSync(process.execPath, ['-v']).pid}@x@${encodeURIComponent(hostname())}`),
-      '',
-    );
-    expect(isLocked(file)).toBe(false);
-    new RunWriter(file).close();
-    expect(existsSync(`${file}.lock`)).toBe(false);
-  });
+  test.each([spawnSync(process.execPath, ['-v']).pid, process.pid])(
+    'of a dead process is taken over at once, even if its id is ours now (%#)',
+    (pid) => {
+      const file = fileWith(TEXT);
+      mkdirSync(`${file}.lock`);
+      writeFileSync(join(`${file}.lock`, `${pid}@x@${encodeURIComponent(hostname())}`), '');
+      expect(isLocked(file)).toBe(false);
+      new RunWriter(file).close();
+      expect(existsSync(`${file}.lock`)).toBe(false);
+    },
+  );
 });
