@@ -11,14 +11,21 @@ const BRANCHES = 50;
 // helpers do not exist in the page.
 const STOPWATCH = `
   window.awaited = { selector: '.item', text: '' };
-  new MutationObserver(() => {
-    for (const type of ['keydown', 'pointerup']) addEventListener(type, (window.note ??= () => (window.acted = Date.now())), true);
+  function look() {
     const { selector, text } = window.awaited ?? {};
-    const element = selector && document.querySelector(selector);
-    if (!element?.textContent.includes(text)) return;
+    if (!selector || !document.querySelector(selector)?.textContent.includes(text)) return;
     window.awaited = undefined;
     requestAnimationFrame(() => setTimeout(() => (window.painted = Date.now())));
-  }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });`;
+  }
+  // VS Code replaces the frame's first document with the page.
+  const waiting = setInterval(() => {
+    if (!document.getElementById('root')) return;
+    clearInterval(waiting);
+    for (const type of ['keydown', 'pointerup']) addEventListener(type, () => (window.acted = Date.now()), true);
+    new MutationObserver(look).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+    look();
+  }, 10);
+  setTimeout(() => clearInterval(waiting), 10_000);`;
 
 export default async function bench() {
   const editor = await startRunEditor();
@@ -27,7 +34,10 @@ export default async function bench() {
     const body = webview.locator('body');
     const painted = () =>
       body.evaluate(async () => {
-        while (!window.painted) await new Promise((resolve) => setTimeout(resolve, 20));
+        for (let waited = 0; !window.painted; waited += 20) {
+          if (waited > 5000) throw new Error(`Never shown: ${JSON.stringify(window.awaited)}`);
+          await new Promise((resolve) => setTimeout(resolve, 20));
+        }
         return window.painted;
       });
 
@@ -77,7 +87,7 @@ export default async function bench() {
     }
     await page.addInitScript(STOPWATCH);
 
-    const rows = [['Opening the first run of a window', '', [await opening('scripted.retac')]]];
+    const rows = [['Opening the first run of a new profile', 500, [await opening('scripted.retac')]]];
     await webview.locator('.viewer img').waitFor();
     rows.push(['Opening a run', 500, await repeated(() => opening('scripted.retac'))]);
     rows.push([`Opening a run of ${BRANCHES} branches`, 1000, await repeated(() => opening('branches.retac'))]);

@@ -12,7 +12,7 @@ const UNTRUSTED = 'Frames are not rebuilt from the video in an untrusted workspa
 export class RunPictures implements vscode.Disposable {
   private readonly cancel = new AbortController();
   private readonly store;
-  state: Pictures = { state: 'loading' };
+  private known: Pictures | undefined;
 
   constructor(
     private readonly workbench: Workbench,
@@ -22,26 +22,32 @@ export class RunPictures implements vscode.Disposable {
     private readonly onChange: () => void,
   ) {
     this.store = storeFor(workbench.hostFor(file), file, header);
-    this.restore();
+  }
+
+  /** The first look starts the rebuild: any sooner, and it would slow the page's loading. */
+  get state() {
+    return (this.known ??= this.restore());
+  }
+
+  lookAgain() {
+    if (this.known?.state === 'missing') this.known = undefined;
   }
 
   get folder() {
     return vscode.Uri.file(this.store.blobFolder);
   }
 
-  restore() {
+  private restore(): Pictures {
     const ready: Pictures = { state: 'ready', folder: this.webview.asWebviewUri(this.folder).toString() };
-    if (this.header.sampling.frames.every(({ digest }) => this.store.hasBlob(digest))) this.state = ready;
-    else if (!vscode.workspace.isTrusted) this.state = { state: 'missing', message: UNTRUSTED };
-    else {
-      this.state = { state: 'loading' };
-      void this.rebuild()
-        .then(
-          () => (this.state = ready),
-          (error: unknown) => (this.state = { state: 'missing', message: messageOf(error) }),
-        )
-        .then(this.onChange);
-    }
+    if (this.header.sampling.frames.every(({ digest }) => this.store.hasBlob(digest))) return ready;
+    if (!vscode.workspace.isTrusted) return { state: 'missing', message: UNTRUSTED };
+    void this.rebuild()
+      .then(
+        () => (this.known = ready),
+        (error: unknown) => (this.known = { state: 'missing', message: messageOf(error) }),
+      )
+      .then(this.onChange);
+    return { state: 'loading' };
   }
 
   private async rebuild() {

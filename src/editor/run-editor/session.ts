@@ -131,7 +131,7 @@ export class Session implements vscode.Disposable {
   }
 
   private restorePictures() {
-    this.pictures?.restore();
+    this.pictures?.lookAgain();
     this.show();
   }
 
