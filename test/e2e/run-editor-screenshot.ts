@@ -7,6 +7,7 @@ import { startRunEditor } from './run-editor-driver';
 
 const folder = join(ROOT, 'media/readme');
 const editor = await startRunEditor({
+  viewport: { width: 1600, height: 900 },
   settings: { 'breadcrumbs.enabled': false, 'workbench.editor.enablePreview': false },
 });
 try {

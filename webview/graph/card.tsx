@@ -6,7 +6,7 @@ import { select } from '../state/actions';
 import { useStore } from '../state/store';
 import { isPassedCheck, type Card, type Item } from './layout';
 import { iconOf, markOf, MARKS, type Mark } from './marks';
-import { unbroken } from './text';
+import { wrappable } from './text';
 
 /** What the selection, a search, a preview or the debugger does to the picture. All refs are those of items. */
 export interface Emphasis {
@@ -82,7 +82,7 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
       {isHead && <span className="name">{node.kind === 'check' ? name.replace(/^check /, '') : name}</span>}
       <span className={lines === 0 ? 'aside' : 'summary'} style={{ WebkitLineClamp: lines || undefined }}>
         {!isHead && <span className="name">{shortName(node)} </span>}
-        <span>{isPassedCheck(node) ? `${node.reads.length}/${node.reads.length}` : unbroken(summary)}</span>
+        <span>{isPassedCheck(node) ? `${node.reads.length}/${node.reads.length}` : wrappable(summary)}</span>
       </span>
       {mark && isOwnMark && <MarkBadge mark={mark} />}
       <span className="unseen">({spoken.filter(Boolean).join(', ')})</span>

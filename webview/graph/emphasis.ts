@@ -25,7 +25,7 @@ export function useEmphasis(nodes: NodeView[], layout: Layout): Emphasis {
     const found = search.trim() ? matching(nodes, search).map(({ ref }) => ref) : undefined;
     const lit = found ?? (selected && itemOf(selected) && !marks ? lineageOf(nodes, selected) : undefined);
     const at = nodes.findIndex(({ ref }) => ref === cursor);
-    const reached = itemsOf(nodes.slice(0, at + 1).map(({ ref }) => ref));
+    const reached = itemsOf(nodes.filter(({ from }, index) => index <= at || from === cursor).map(({ ref }) => ref));
     return {
       selected: itemOf(selected),
       cursor: itemOf(cursor),

@@ -52,7 +52,7 @@ export interface Layout {
 }
 
 export const GUTTER = 26;
-export const BAND_HEAD = 30;
+const BAND_HEAD = 30;
 const MARGIN = 14;
 const HEADINGS = 26;
 const GAP = 12;

@@ -1,6 +1,6 @@
 // The edges of the graph. Every one is a real read; those that say nothing new wait until an end is selected.
 import type { NodeView } from '../../src/runs/view';
-import { BAND_HEAD, GUTTER, type Card, type Item, type Layout } from './layout';
+import { GUTTER, type Card, type Item, type Layout } from './layout';
 
 export interface Link {
   id: string;
@@ -60,14 +60,15 @@ const CLEARANCE = 6;
 export function pathOf({ from, to }: Link, { cards, notes, bands }: Layout) {
   const start: Point = [from.x + from.width, from.y + ANCHOR];
   const end: Point = [to.x, to.y + ANCHOR];
-  const [out, back] = [start[0] + GUTTER / 2, end[0] - GUTTER / 2];
+  const [out, back] = [start[0] + GUTTER / 2, Math.max(end[0] - GUTTER / 2, CLEARANCE / 2)];
   const span = to.column - from.card.column;
   if (span === 1) return `M${start.join()} C${out},${start[1]} ${out},${end[1]} ${end.join()}`;
 
   const gap = to.y - from.card.y - from.card.height;
   if (span === 0 && gap > 0 && gap < 20) return `M${to.x + ANCHOR + 3},${to.y - gap} v${gap}`;
   if (span <= 0) {
-    const channel = (bands.find(({ round }) => round === to.head.round)?.y ?? 0) + BAND_HEAD / 2 - 2;
+    // Back to an earlier stage, in the gap above the round that it leads to.
+    const channel = (bands.find(({ round }) => round === to.head.round)?.y ?? 0) - CLEARANCE;
     const side = from.x - GUTTER / 2;
     const turns: Point[] =
       span === 0

@@ -7,18 +7,18 @@ export function measurer(): Measure {
   return (text) => context?.measureText(text).width ?? 0;
 }
 
-/** Keeps a closing number with its word, so that "frame 10" is never split. */
-export const unbroken = (text: string) => text.replace(/ (?=\d+$)/, '\u00a0');
+/** Keeps "frame 10" on one line, and lets a_long_name wrap at its underscores. */
+export const wrappable = (text: string) => text.replace(/ (?=\d+$)/, '\u00a0').replaceAll('_', '_\u200b');
 
 /** How many lines the browser will wrap a text into, `most` at most. */
 export function linesOf(text: string, width: number, most: number, measure: Measure) {
   let [lines, used] = [1, 0];
-  for (const word of unbroken(text).split(' ')) {
-    const length = measure(word);
+  for (const word of wrappable(text).split(/(?<=[ \u200b])/)) {
+    const length = measure(word.trimEnd());
     if (used > 0 && used + length > width) [lines, used] = [lines + 1, 0];
     lines += Math.floor(length / width);
     if (lines >= most) return most;
-    used += (length % width) + measure(' ');
+    used += (length % width) + measure(word) - length;
   }
   return lines;
 }
