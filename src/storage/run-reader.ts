@@ -20,7 +20,7 @@ export class RunReader {
   /** The last bytes that were read: if they are still in place, the file has only grown. */
   private tail: Buffer = Buffer.alloc(0);
 
-  /** With `outline` it folds only branches and their results, which is enough for a list of runs, and far quicker. */
+  /** With `outline` it folds only branches and their results, which is all that a list of runs has to keep. */
   constructor(
     readonly file: string,
     private readonly options: { outline?: boolean } = {},

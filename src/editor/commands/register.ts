@@ -6,10 +6,10 @@ import { registerSidebar } from '../sidebar/register';
 import type { Workbench } from '../workbench';
 import { command, notifyOfError } from './notices';
 import { onRun } from './target';
+import { openWalkthrough } from './tour';
 
 export function registerCommands(workbench: Workbench): vscode.Disposable[] {
   const reruns = () => import('./rerun');
-  const { id } = workbench.context.extension;
   return [
     vscode.commands.registerCommand('retac.ask', async (argument: unknown, selection: unknown) => {
       const { ask, askDirectly } = await import('./ask');
@@ -20,9 +20,7 @@ export function registerCommands(workbench: Workbench): vscode.Disposable[] {
     }),
     command('retac.chooseModel', async () => (await import('../models/choose')).chooseModel(workbench)),
     command('retac.openSample', async (argument) => (await import('./sample')).openSample(workbench, argument)),
-    command('retac.getStarted', () =>
-      vscode.commands.executeCommand('workbench.action.openWalkthrough', `${id}#start`),
-    ),
+    command('retac.getStarted', () => openWalkthrough(workbench.context)),
     onRun(workbench, 'retac.rerun', async (subject) => (await reruns()).rerun(workbench, subject)),
     onRun(workbench, 'retac.rerunWithModel', async (subject) => (await reruns()).rerunWithModel(workbench, subject)),
     onRun(workbench, 'retac.retake', async (subject) => (await reruns()).retake(workbench, subject)),

@@ -14,20 +14,17 @@ export function promptLenses(workbench: Workbench, { uri }: vscode.TextDocument)
   if (!trial) return [lens('Open a run to preview and try this prompt', 'retac.runs.focus')];
   const { target, isRuleBased } = trial;
   const whole = { ...target, node: undefined };
-  const preview = lens('$(eye) Preview', 'retac.previewPrompt', uri, 'The prompt as the model would get it');
   if (target.node === undefined) return [lens('This branch has no such call'), lens('Rerun', 'retac.rerun', whole)];
   if (isRuleBased)
     return [
-      preview,
       lens("$(warning) Prompts cannot change the rules' replies"),
-      lens('Rerun with model…', 'retac.rerunWithModel', whole),
+      lens('Use a model…', 'retac.rerunWithModel', whole),
     ];
   return [
-    preview,
-    lens('$(debug-rerun) Rerun', 'retac.rerun', whole, 'Save, and rerun every call whose request changes'),
+    lens('Preview', 'retac.previewPrompt', uri, 'The prompt as the model would get it'),
+    lens('Rerun', 'retac.rerun', whole, 'Save, and rerun every call whose request changes'),
     lens('with model…', 'retac.rerunWithModel', whole, 'Save, and rerun the whole run with another model'),
-    lens('Rerun this call', 'retac.retake', target, `Save, and ask ${target.node} again`),
-    lens('with model…', 'retac.retakeWithModel', target, `Save, and ask another model for ${target.node}`),
+    lens('Rerun call', 'retac.retake', target, `Save, and ask ${target.node} again`),
     lens('Try n times…', 'retac.tryTimes', target, `Save, ask ${target.node} several times, and show the spread`),
   ];
 }
