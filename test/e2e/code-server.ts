@@ -29,7 +29,7 @@ export function packagedExtension() {
 }
 
 /**
- * Opens `workspace` with the packaged extension; with RETAC_E2E_UNPACKAGED set, with the checkout, which starts sooner.
+ * Opens `workspace` (or no folder) with the packaged extension; with RETAC_E2E_UNPACKAGED set, with the checkout, which starts sooner.
  * `suite` is a built module that exports `run()`: VS Code runs it, and `exited` gives its exit status.
  */
 export async function startEditor(
@@ -110,7 +110,7 @@ export async function startEditor(
     const exited = new Promise((done) => (exit = done));
     await page.exposeFunction('codeAutomationExit', exit);
     await page.exposeFunction('codeAutomationLog', (_level, words) => log.push(words.join(' ')));
-    await page.goto(`http://${host}/?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(payload) })}`);
+    await page.goto(`http://${host}/?${new URLSearchParams({ ...(workspace ? { folder: workspace } : { ew: 'true' }), payload: JSON.stringify(payload) })}`);
     await page.locator('.monaco-workbench').waitFor();
     return { page, profile, log, exited, close, ...gestures(page) };
   } catch (error) {
