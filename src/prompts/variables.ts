@@ -65,5 +65,14 @@ export function faultsIn(text: string, inputs: JsonSchema): TemplateFault[] {
       const hint = known.length > 0 ? ` (known here: ${known.join(', ')})` : '';
       return [{ message: `unknown variable "${name}"${hint}`, start, end: start + name.length }];
     });
-  return faults.sort((a, b) => a.start - b.start);
+  faults.sort((a, b) => a.start - b.start);
+  return unclosedAround(text, faults[0]) ?? faults;
+}
+
+/** Liquid reads an unclosed `{{` as far as the next `}}`, and takes every word between them for a variable. */
+function unclosedAround(text: string, fault: TemplateFault | undefined) {
+  const start = fault ? text.lastIndexOf('{{', fault.start) : -1;
+  const [close, next] = [text.indexOf('}}', start), text.indexOf('{{', start + 2)];
+  if (start < 0 || next < 0 || next > close) return undefined;
+  return [{ message: 'this "{{" is not closed', start, end: start + 2 }];
 }
