@@ -33,7 +33,11 @@ export async function pickMedia() {
     }),
     browsing('$(folder) A folder of images…', { canSelectFiles: false, canSelectFolders: true }),
   ]);
-  const picked = await vscode.window.showQuickPick(items, { title: 'Ask about', matchOnDescription: true });
+  const picked = await vscode.window.showQuickPick(items, {
+    title: 'Ask about',
+    matchOnDescription: true,
+    ignoreFocusOut: true,
+  });
   const uris = await picked?.choose();
   return uris && pathsOf(uris);
 }

@@ -24,6 +24,9 @@ export const needsModel = (message: string) => /Choose (a |a vision )?model/i.te
 export function notifyOfError(error: unknown, actions: Actions = {}) {
   if (error instanceof RetacError && error.kind === 'cancelled') return;
   const message = messageOf(error);
+  // A notification shows one line at first, which a prompt file's path would fill.
+  const inPrompt = /[\\/]\.retac[\\/]prompts[\\/](.+\.md:\d+: .*)/s.exec(message)?.[1];
+  if (inPrompt) return notify('error', inPrompt, { 'Show Problems': ['workbench.actions.view.problems'] });
   notify('error', message, { ...actions, ...(needsModel(message) && { 'Choose Model': ['retac.chooseModel'] }) });
 }
 

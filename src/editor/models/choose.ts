@@ -59,7 +59,7 @@ export async function pickModel(workbench: Workbench, title: string) {
         ]
       : []),
   ];
-  const picked = await vscode.window.showQuickPick(options, { title, matchOnDescription: true });
+  const picked = await vscode.window.showQuickPick(options, { title, matchOnDescription: true, ignoreFocusOut: true });
   return picked?.steps ? picked.steps() : picked?.name;
 }
 

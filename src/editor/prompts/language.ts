@@ -21,13 +21,14 @@ const realInputs = async (workbench: Workbench, uri: vscode.Uri) =>
 export function completions(document: vscode.TextDocument, position: vscode.Position) {
   const role = roleOf(document.uri);
   const terms = role ? termsAt(document.getText(), document.offsetAt(position), jsonSchemaOf(role.inputs)) : [];
+  // Markdown's words run across underscores and dots.
+  const start = document.getWordRangeAtPosition(position, /\w+/)?.start ?? position;
   return terms.map(({ kind, name, shape, meaning }, index) =>
     Object.assign(new vscode.CompletionItem({ label: name, description: brief(meaning ?? shape, 60) }, KINDS[kind]), {
       detail: shape,
       documentation: meaning,
       sortText: String(index).padStart(3, '0'),
-      // Markdown's words run across underscores and dots.
-      range: document.getWordRangeAtPosition(position, /\w+/) ?? new vscode.Range(position, position),
+      range: new vscode.Range(start, position),
     }),
   );
 }
