@@ -77,7 +77,7 @@ export class Workbench implements vscode.Disposable {
       storedKey: (baseUrl) => context.secrets.get(secretFor(baseUrl)),
       chosen: namedModels(context),
       remedies: {
-        address: 'Run "ReTAC: Choose Model" to set one.',
+        address: 'Use "ReTAC: Choose Model" for a new run, or "Rerun with Model" for a saved one.',
         key: 'Run "ReTAC: Choose Model" to enter another.',
       },
     });

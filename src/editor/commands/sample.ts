@@ -29,6 +29,7 @@ export async function openSample(workbench: Workbench, argument: unknown) {
     const { command, kind } = NEXT[next];
     const node = [...findBranch(readRun(file)).visits.values()].find((visit) => visit.kind === kind)?.ref;
     await vscode.commands.executeCommand(command, { file, node });
+    await vscode.commands.executeCommand('setContext', `retac.toured.${next}`, true);
   }
   return file;
 }
