@@ -72,7 +72,7 @@ export function faultsIn(text: string, inputs: JsonSchema): TemplateFault[] {
 
 /** Liquid reads an unclosed `{{` as far as the next `}}`, and takes every word between them for a variable. */
 function unclosedAround(text: string, fault: TemplateFault | undefined) {
-  const start = fault ? text.lastIndexOf('{{', fault.start - 1) : -1;
+  const start = fault ? text.lastIndexOf('{{', fault.start - 2) : -1;
   const [close, next] = [text.indexOf('}}', start), text.indexOf('{{', start + 2)];
   if (start < 0 || next < 0 || next > close) return undefined;
   return [{ message: 'this "{{" is not closed', start, end: start + 2 }];

@@ -49,6 +49,7 @@ export function registerPromptEditing(workbench: Workbench): vscode.Disposable[]
     }),
     workbench.onDidChangeActiveRun(follow),
     workspace.onDidOpenTextDocument(updateFor),
+    vscode.window.onDidChangeVisibleTextEditors(update),
     workspace.onDidChangeTextDocument(({ document }) => updateFor(document)),
     workspace.onDidCloseTextDocument(({ uri }) => problems.delete(uri)),
 

@@ -5,6 +5,15 @@ import { buildSync } from 'esbuild';
 export function bundleSuite(folder) {
   const outfile = join(folder, 'suite.cjs');
   const entryPoints = [join(import.meta.dirname, 'suite.ts')];
-  buildSync({ entryPoints, outfile, bundle: true, platform: 'node', format: 'cjs', external: ['vscode'] });
+  buildSync({
+    entryPoints,
+    outfile,
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    mainFields: ['module', 'main'],
+    loader: { '.md': 'text' },
+    external: ['vscode'],
+  });
   return outfile;
 }
