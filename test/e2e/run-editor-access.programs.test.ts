@@ -4,6 +4,7 @@ import {
   button,
   editor,
   field,
+  fill,
   holds,
   moveTvFirst,
   node,
@@ -45,7 +46,7 @@ describe('for every eye and pane', () => {
     await tab('Verdicts').click();
     faults.push(...(await seriousFaults()));
     await node('evidence/s1.1@1').click();
-    await field('value').fill('1');
+    await fill('value', '1');
     await sees('.forecast', 'Reruns');
     await button('Compare').click();
     await editor.row('rival.retac').click();
@@ -62,7 +63,7 @@ describe('for every eye and pane', () => {
     await editor.command('View: Close Primary Side Bar');
     await page.setViewportSize({ width: 548, height: 950 });
     await soon(() => webview.locator('body').evaluate((body) => body.scrollWidth)).toBeLessThanOrEqual(500);
-    await field('Search nodes').fill('evidence/s3.1');
+    await fill('Search nodes', 'evidence/s3.1');
     await press('Enter');
     await tab('Inspector').click();
     await moveTvFirst();

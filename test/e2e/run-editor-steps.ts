@@ -21,10 +21,18 @@ export async function openSample(sample) {
   return file;
 }
 
+const withPlainSpaces = (text) => text.replace(/\s/g, ' ');
 export const soon = (read) => expect.poll(read, { timeout: 60_000 });
-export const sees = (selector, text) => soon(() => webview.locator(selector).first().textContent()).toContain(text);
+export const sees = (selector, text) =>
+  soon(() => webview.locator(selector).first().textContent().then(withPlainSpaces)).toContain(text);
 export const labelled = (ref, text) => sees(`[data-ref="${ref}"]`, text);
 export const holds = (name, text) => soon(() => field(name).inputValue()).toBe(text);
+export async function fill(name, text) {
+  const input = field(name).first();
+  // A new control writes its value into its input a frame later.
+  await soon(() => input.evaluate((inner) => inner.value === inner.getRootNode().host.value)).toBe(true);
+  await input.fill(text);
+}
 export const press = async (...keys) => {
   for (const key of keys) await page.keyboard.press(key);
 };
@@ -34,7 +42,7 @@ export const branchesOf = (file) => [...readRun(file).branches.values()];
 
 export async function moveTvFirst() {
   await node('evidence/s3.1@0').click();
-  await field('value').fill('2');
+  await fill('value', '2');
   await sees('.forecast', 'Reruns 1 call');
 }
 

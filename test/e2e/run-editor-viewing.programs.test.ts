@@ -8,7 +8,7 @@ import {
   branchesOf,
   button,
   editor,
-  field,
+  fill,
   holds,
   labelled,
   moveTvFirst,
@@ -88,10 +88,12 @@ test("the graph marks the debugger's position, and what comes after it", async (
 test('a reload keeps the selection, the folds and a pending edit', async () => {
   await openSample('scripted');
   await node('evidence/e1@0').click();
-  await field('value').fill('1');
+  await fill('value', '1');
   await webview.getByRole('button', { name: /^Round 1/ }).click();
   await node('reasoning@1').waitFor({ state: 'detached' });
-  await editor.offer('>Developer: Reload Window', 'Reload Window');
+  await press('F1');
+  await editor.quickInput.fill('>Developer: Reload Window');
+  await editor.row('Reload Window').waitFor();
   await Promise.all([page.waitForEvent('load'), press('Enter')]);
   await holds('value', '1');
   await sees('.forecast', 'Reruns');

@@ -4,6 +4,7 @@ import {
   button,
   editor,
   field,
+  fill,
   holds,
   labelled,
   moveTvFirst,
@@ -31,7 +32,7 @@ test('evidence shows its frame and box; an edit is previewed, recomputed, and ch
   await showsPicture();
   await webview.locator('.box', { hasText: 'tv' }).waitFor();
 
-  await field('value').fill('2');
+  await fill('value', '2');
   await sees('.forecast', 'Reruns 1 call, and 2 more may follow. Keeps 6 calls.');
   await sees('.pending-edits', 'Reword the claim too');
   await labelled('reasoning@0', 'will rerun');
@@ -93,16 +94,16 @@ test('undo and redo cover typing and recomputes', async () => {
 test('several edits go in one recompute, and a malformed one is refused as it is typed', async () => {
   const file = await openSample('rules');
   await node('evidence/s1.1@0').click();
-  await field('frame ids').fill('99');
+  await fill('frame ids', '99');
   await sees('.pending-edits [role=alert]', 'would leave evidence/s1.1 malformed');
   expect(await button('Recompute').isDisabled()).toBe(true);
-  await field('frame ids').fill('20');
+  await fill('frame ids', '20');
 
   await webview.locator('.box', { hasText: 'refrigerator' }).click();
   await sees('.inspector h2', 'record/s1');
-  await field('frame id').fill('1');
+  await fill('frame id', '1');
   await node('requirement/r1@0').click();
-  await field('description').fill('When the refrigerator first appears, even in part');
+  await fill('description', 'When the refrigerator first appears, even in part');
   await soon(() => webview.locator('.pending-edits li').count()).toBe(2);
   await sees('.forecast', 'Reruns');
   await button('Recompute').click();
@@ -116,7 +117,7 @@ test('several edits go in one recompute, and a malformed one is refused as it is
 test('a claim and a verdict can be edited, and the branch picker goes back', async () => {
   const file = await openSample('rules');
   await node('reasoning@0').click();
-  await field('conclusion').first().fill('The plant comes first.');
+  await fill('conclusion', 'The plant comes first.');
   await sees('.forecast', 'Reruns');
   await button('Discard').click();
 
@@ -137,8 +138,8 @@ test('a claim and a verdict can be edited, and the branch picker goes back', asy
 test('an edited step runs the detector, whose boxes appear before it is done', async () => {
   await openSample('rules');
   await node('step/s3@0').click();
-  await field('objects').fill('chair');
-  await field('frame ids').fill('9, 10, 11, 12, 13, 14, 15, 16');
+  await fill('objects', 'chair');
+  await fill('frame ids', '9, 10, 11, 12, 13, 14, 15, 16');
   await sees('.forecast', '1 operation');
   await webview.locator('.filmstrip [role=option]').nth(8).click();
   await button('Recompute').click();
@@ -156,7 +157,7 @@ test('an edited step runs the detector, whose boxes appear before it is done', a
 test('with no endpoint, a recompute says so where it was asked for, and keeps the edit', async () => {
   const file = await openSample('scripted');
   await node('evidence/e1@0').click();
-  await field('value').fill('1');
+  await fill('value', '1');
   await button('Recompute').click();
   await sees('.pending-edits [role=alert]', 'No endpoint is set');
   await button('Choose Model').click();
