@@ -27,8 +27,11 @@ export type Header = z.infer<typeof Header>;
 export const Edit = z.object({ node: Ref, key: Digest, path: z.string(), value: z.unknown() });
 export type Edit = z.infer<typeof Edit>;
 
-/** Asks a call again. `slot` is its key without the retake; `using` is handed to the effect (another model). */
-export const Retake = z.object({ node: Ref, slot: Digest, count: Count, using: z.unknown().optional() });
+/**
+ * Asks a call again; `using` is handed to the effect (another model). `slot` is the call's key without the retake. The
+ * branch that adds a retake cannot know that yet, since its other changes may alter the request, and goes by `node`.
+ */
+export const Retake = z.object({ node: Ref, slot: Digest.optional(), count: Count, using: z.unknown().optional() });
 export type Retake = z.infer<typeof Retake>;
 
 export const BranchEntry = z.object({

@@ -50,13 +50,13 @@ export function forecast(history: History, old: Branch, refused: Branch): Foreca
 }
 
 /** Whether a node that the replay did not reach has an edit, a retake, a template or options waiting for it. */
-function asksDifferently({ key, effect, value }: Visit, old: Branch, next: Branch) {
+function asksDifferently({ ref, key, effect, value }: Visit, old: Branch, next: Branch) {
   const differs = (pick: (branch: Branch) => unknown) => differences(pick(old), pick(next)).length > 0;
   if (value === undefined || differs(({ edits }) => edits.filter((edit) => edit.key === key))) return true;
   if (!effect) return false;
   return differs(({ options, templates, retakes }) => [
     options,
     templates[effect.name],
-    retakes.filter(({ slot }) => slot === effect.slot),
+    retakes.findLast(({ node }) => node === ref)?.count,
   ]);
 }

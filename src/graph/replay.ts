@@ -1,10 +1,10 @@
 import { cancelled, messageOf } from '../errors';
 import { groupBy } from '../lists';
 import { digestOf } from './digest';
-import type { BranchEntry } from './entries';
+import type { BranchEntry, Retake } from './entries';
 import { only, together } from './graph';
 import type { DerivedSpec, Draw, Effect, Graph, Member, Node } from './graph';
-import type { Journal } from './history';
+import { refOf, type Journal } from './history';
 import { Recorder, tracking, type Placement } from './recorder';
 
 /** A call that is about to be made. */
@@ -47,6 +47,7 @@ export class Replay implements Graph {
   /** Values that came with a setback. They hold for this pass only. */
   private readonly provisional = new Map<string, Known>();
   private readonly seen = new Set<string>();
+  private readonly retakes: Retake[];
 
   constructor(
     private readonly journal: Journal,
@@ -54,6 +55,7 @@ export class Replay implements Graph {
     private readonly hooks: ReplayHooks = {},
   ) {
     this.recorder = new Recorder(journal, branch);
+    this.retakes = structuredClone(branch.retakes);
   }
 
   get round() {
@@ -95,19 +97,26 @@ export class Replay implements Graph {
   private keyed<T, In>(effect: Effect<T, In>, member: Member<T, In>): Keyed<T, In> {
     const { built: inputs, reads } = tracking((read) => member.inputs(read));
     const trial = this.branch.trial ?? this.journal.history.header.trial;
+    const ref = refOf({ id: member.id, round: this.round });
     const attempt = member.attempt ?? 0;
     const usual = effect.request([inputs], undefined);
     const slot = digestOf([trial, member.identity ?? member.id, usual.body, attempt]);
-    const { count: retake = 0, using } = this.branch.retakes.findLast((taken) => taken.slot === slot) ?? {};
+    const { count: retake = 0, using } = this.retakeOf(slot, ref) ?? {};
     const { body, factors } = using === undefined ? usual : effect.request([inputs], using);
     const key = retake === 0 ? slot : digestOf([slot, retake, body]);
-    this.hooks.onInputs?.(`${member.id}@${this.round}`, inputs);
+    this.hooks.onInputs?.(ref, inputs);
     const place = (call: string) => ({
       key,
       reads,
       effect: { name: effect.name, paid: effect.paid, call, slot, attempt, retake, factors },
     });
     return { member, inputs, draw: { trial, attempt, retake }, using, key, place };
+  }
+
+  private retakeOf(slot: string, ref: string) {
+    // Once found, it holds for later rounds that make the same request.
+    for (const retake of this.retakes) if (retake.node === ref) retake.slot ??= slot;
+    return this.retakes.findLast((retake) => retake.slot === slot);
   }
 
   private known(key: string): Known | undefined {

@@ -7,6 +7,7 @@ import { inheritEdits } from '../graph/edits';
 import type { BranchEntry, Retake } from '../graph/entries';
 import type { Branch, History } from '../graph/history';
 import { effectsBehind, findBranch, findVisit, visitAt } from '../graph/lookup';
+import { nextRetakeCount, settledRetakes } from '../graph/retakes';
 import { unique } from '../lists';
 import { brief } from '../text';
 import { madeByAll, modelsOf } from './casting';
@@ -38,8 +39,7 @@ export type Change = z.infer<typeof Change>;
 
 export type Draft = Awaited<ReturnType<typeof draftBranch>>;
 
-/** `reached` is a dry run of the change without its retakes. It has the requests that they must apply to. */
-export async function draftBranch(host: Host, run: OpenRun, change: Change, signal?: AbortSignal, reached?: Branch) {
+export async function draftBranch(host: Host, run: OpenRun, change: Change, signal?: AbortSignal) {
   const { history } = run;
   const agent = findAgent(history.header.agent);
   const parent = findBranch(history, change.branch);
@@ -49,8 +49,10 @@ export async function draftBranch(host: Host, run: OpenRun, change: Change, sign
   if (options.tools ? change.prompts === 'today' : change.adoptTools)
     options.tools = await todaysTools(host, options.tools, signal);
   const { templates, texts } = change.prompts === 'today' ? todaysTemplates(host, agent) : { ...parent, texts: [] };
-  const retaken = retakesFor(host, history, parent, change.retakes ?? [], reached);
-  const retakes = [...parent.retakes.filter(({ slot }) => !retaken.some((again) => again.slot === slot)), ...retaken];
+  const retaken = retakesFor(host, history, parent, change.retakes ?? []);
+  const isOutdated = (older: Retake) =>
+    retaken.some(({ node }) => parent.visits.get(node)?.effect?.slot === older.slot);
+  const retakes = [...settledRetakes(parent).filter((older) => !isOutdated(older)), ...retaken];
 
   const changes = [
     ...unique(edits.map(({ node }) => `edited ${node.replace(/@\d+$/, '')}`)),
@@ -102,35 +104,17 @@ function unreleased(parent: Branch, nodes: readonly string[]) {
   return parent.edits.filter((edit) => !released.includes(edit));
 }
 
-function retakesFor(
-  host: Host,
-  history: History,
-  parent: Branch,
-  wanted: NonNullable<Change['retakes']>,
-  reached?: Branch,
-) {
-  const earlier = [...history.branches.values()].flatMap(({ retakes }) => retakes);
+function retakesFor(host: Host, history: History, parent: Branch, wanted: NonNullable<Change['retakes']>) {
   return wanted.flatMap(({ node, model }) => {
     const calls = effectsBehind(parent, findVisit(parent, node));
-    if (calls.length === 0)
+    if (calls.length === 0) {
       throw inputError(
         `${node} is worked out by code, so there is no call to ask again.`,
         'Retake a node that it reads.',
       );
-    return calls.flatMap(({ ref, effect: before }): Retake[] => {
-      const effect = reached?.visits.get(ref)?.effect ?? before;
-      if (!effect) return [];
-      // Counted over the whole file, or a retake from an older branch would find another's reply.
-      const count =
-        Math.max(0, ...earlier.filter(({ slot }) => slot === effect.slot).map((retake) => retake.count)) + 1;
-      return [
-        {
-          node: ref,
-          slot: effect.slot,
-          count,
-          using: model === undefined || !effect.paid ? undefined : host.models.spec(model),
-        },
-      ];
-    });
+    }
+    const using = model === undefined ? undefined : host.models.spec(model);
+    const count = nextRetakeCount(history);
+    return calls.map(({ ref, effect }): Retake => ({ node: ref, count, using: effect?.paid ? using : undefined }));
   });
 }

@@ -38,16 +38,9 @@ async function dryRun(host: Host, run: OpenRun, draft: Draft, onInputs?: RunHook
   return { history: journal.history, branch: findBranch(journal.history, draft.branch.id) };
 }
 
-/** A retake names a request, and the rest of the change, such as a new prompt, may give its node another. */
-export async function draftChange(host: Host, run: OpenRun, change: Change, signal?: AbortSignal) {
-  if (!change.retakes?.length) return draftBranch(host, run, change, signal);
-  const { branch } = await dryRun(host, run, await draftBranch(host, run, { ...change, retakes: [] }, signal));
-  return draftBranch(host, run, change, signal, branch);
-}
-
 /** What a change would rerun, may rerun and would keep. It writes nothing and calls nothing. */
 export const previewChange = async (host: Host, run: OpenRun, change: Change) =>
-  previewDraft(host, run, await closingTools(host, draftChange(host, run, change)));
+  previewDraft(host, run, await closingTools(host, draftBranch(host, run, change)));
 
 export async function previewDraft(host: Host, run: OpenRun, draft: Draft): Promise<Preview> {
   const { history, branch } = await dryRun(host, run, draft);

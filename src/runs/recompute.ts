@@ -1,15 +1,15 @@
 import { RunWriter } from '../storage/run-writer';
 import { modelsOf, requireEndpoints } from './casting';
-import type { Change } from './change';
+import { draftBranch, type Change } from './change';
 import { execute, optionsOf, type RunHooks } from './execute';
 import type { Host } from './host';
-import { draftChange, previewDraft } from './preview';
+import { previewDraft } from './preview';
 
 /** Makes a change on a new branch and runs what depends on it. With no change, an unfinished branch resumes in place. */
 export async function recompute(host: Host, file: string, change: Change, hooks: RunHooks = {}) {
   const writer = new RunWriter(file);
   try {
-    const draft = await draftChange(host, writer, change, hooks.signal);
+    const draft = await draftBranch(host, writer, change, hooks.signal);
     const { parent, branch, texts, resumes } = draft;
     const { calls } = await previewDraft(host, writer, draft);
     if (calls.will > 0) await requireEndpoints(host, modelsOf(optionsOf(branch), branch.retakes));

@@ -110,7 +110,9 @@ export async function startEditor(
     const exited = new Promise((done) => (exit = done));
     await page.exposeFunction('codeAutomationExit', exit);
     await page.exposeFunction('codeAutomationLog', (_level, words) => log.push(words.join(' ')));
-    await page.goto(`http://${host}/?${new URLSearchParams({ ...(workspace ? { folder: workspace } : { ew: 'true' }), payload: JSON.stringify(payload) })}`);
+    await page.goto(
+      `http://${host}/?${new URLSearchParams({ ...(workspace ? { folder: workspace } : { ew: 'true' }), payload: JSON.stringify(payload) })}`,
+    );
     await page.locator('.monaco-workbench').waitFor();
     return { page, profile, log, exited, close, ...gestures(page) };
   } catch (error) {

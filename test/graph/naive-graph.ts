@@ -5,7 +5,7 @@ export class NaiveGraph {
   visited = new Map();
   #nodes = new Map();
 
-  /** `edits` are `{origin, path, value}`; `retakes` maps what was asked to how often it has been retaken. */
+  /** `edits` are `{origin, path, value}`; `retakes` maps what was asked to the number of its last retake. */
   constructor(edits, retakes) {
     Object.assign(this, { edits, retakes });
   }

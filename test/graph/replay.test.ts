@@ -110,7 +110,7 @@ test('after any edits, prompt changes, retakes and kills, a run equals a naive e
         if (kind === 'retake') {
           const { ref } = among(({ effect }) => effect?.paid);
           const { asked } = naive.visited.get(ref);
-          retakes.set(asked, (retakes.get(asked) ?? 0) + 1);
+          retakes.set(asked, Math.max(0, ...retakes.values()) + 1);
           wanted.retakes = [{ node: ref }];
         }
         if (kind === 'edit') {

@@ -44,7 +44,7 @@ export async function ask(workbench: Workbench, selected: readonly vscode.Uri[])
 }
 
 /** Both boxes start from the last question, since one is often put to several videos. */
-async function askQuestion({ context: { workspaceState } }: Workbench, title: string) {
+export async function askQuestion({ context: { workspaceState } }: Workbench, title: string) {
   const last = workspaceState.get(LAST, { question: 'Which appears first?', choices: '' });
   const model = chosenModel();
   const question = await vscode.window.showInputBox({

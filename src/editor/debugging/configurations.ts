@@ -1,7 +1,7 @@
 // Debug configurations for users who have written none.
 import { basename, resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { splitChoices } from '../commands/choices';
+import { askQuestion } from '../commands/ask';
 import { nameOf, pickMedia } from '../commands/media';
 import { withoutIcons } from '../commands/notices';
 import { withSettings } from '../commands/settings';
@@ -44,10 +44,11 @@ export async function forRuns(folder?: vscode.WorkspaceFolder) {
 }
 
 /** What F5 should do: try the prompt on screen on the open run, walk that run, or else ask. */
-export function guess({ activeRun }: Workbench) {
+export function guess(workbench: Workbench) {
+  const { activeRun } = workbench;
   const shown = vscode.window.activeTextEditor?.document.uri;
   if (shown?.path.endsWith('.retac')) return attachTo(shown.fsPath);
-  if (!activeRun) return pick();
+  if (!activeRun) return pick(workbench);
   const { file, focus } = activeRun;
   if (!shown || !promptAt(shown)) return attachTo(file, focus.branch);
   const stopOnEntry = !vscode.debug.breakpoints.some(
@@ -56,10 +57,10 @@ export function guess({ activeRun }: Workbench) {
   return launching(basename(file), { run: file, branch: focus.branch, stopOnEntry });
 }
 
-async function pick() {
+async function pick(workbench: Workbench) {
   const items = forRuns().then((runs) => [
     ...runs.map((run) => ({ label: `$(debug-alt) ${withoutIcons(run.name)}`, choose: () => run })),
-    { label: '$(device-camera-video) Ask about a video…', alwaysShow: true, choose: question },
+    { label: '$(device-camera-video) Ask about a video…', alwaysShow: true, choose: () => question(workbench) },
     { label: '$(beaker) The sample', description: 'needs no key and no download', alwaysShow: true, choose: sample },
   ]);
   return (await vscode.window.showQuickPick(items, { title: 'Step through' }))?.choose();
@@ -70,16 +71,12 @@ async function sample() {
   return file === undefined ? undefined : attachTo(file);
 }
 
-async function question() {
+async function question(workbench: Workbench) {
   const media = await pickMedia();
   if (!media) return undefined;
   const title = `Ask about ${nameOf(media)}`;
-  const ask = (options: vscode.InputBoxOptions) =>
-    vscode.window.showInputBox({ title, ignoreFocusOut: true, ...options });
-  const question = await ask({ value: 'Which appears first?', prompt: 'Your question.' });
-  if (!question) return undefined;
-  const choices = await ask({ placeHolder: 'couch, tv, sink', prompt: 'The choices, or nothing for an open answer.' });
-  return choices === undefined ? undefined : launching(title, { media, question, choices: splitChoices(choices) });
+  const asked = await askQuestion(workbench, title);
+  return asked && launching(title, { media, ...asked });
 }
 
 /** Paths are from the workspace folder, and a new question takes the user's settings. The adapter validates. */

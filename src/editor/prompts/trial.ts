@@ -2,6 +2,7 @@
 import type * as vscode from 'vscode';
 import { AGENTS } from '../../agents/registry';
 import type { Visit } from '../../graph/history';
+import { settledRetakes } from '../../graph/retakes';
 import { findBranch } from '../../graph/lookup';
 import type { RoleInputs } from '../../models/role';
 import { ModelSpec, RULES } from '../../models/spec';
@@ -29,7 +30,7 @@ export function trialOf(workbench: Workbench, uri: vscode.Uri) {
     const branch = findBranch(run.history, run.focus.branch);
     const call = callOfRole(branch, run.focus.node, prompt.role);
     const { model, roleModels } = optionsOf(branch);
-    const retaken = branch.retakes.findLast(({ slot }) => slot === call?.effect?.slot)?.using;
+    const retaken = settledRetakes(branch).findLast(({ slot }) => slot === call?.effect?.slot)?.using;
     const inputs = () => {
       if (!call) return undefined;
       const finding =
