@@ -22,7 +22,18 @@ const forbid = (files, ...patterns) => ({
   rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
 });
 const hostCode = {
-  ...layers('storage', 'agents', 'models', 'prompts', 'operations', 'worker', ...above),
+  ...layers(
+    'storage',
+    'agents',
+    'models',
+    'prompts',
+    'operations',
+    'worker',
+    'runs(?!/wording)',
+    'editor',
+    'cli',
+    'debug',
+  ),
   allowTypeImports: true,
 };
 

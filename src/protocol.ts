@@ -36,7 +36,7 @@ export interface Snapshot {
   asked: string[];
   boxes: FrameBox[];
   pictures: Pictures;
-  /** The stages that any branch of the run has checked, in order. */
+  /** The stages that the agent verifies, in order. */
   checkedStages: string[];
   /** The built-in rules answer every role, so prompts change nothing. */
   byRules: boolean;

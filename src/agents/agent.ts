@@ -29,6 +29,7 @@ export interface Editing {
 export interface Agent {
   name: string;
   stages: string[];
+  checkedStages: string[];
   roles: readonly AnyRole[];
   rules: RuleBook;
   run(context: AgentContext): Promise<Result>;

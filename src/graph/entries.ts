@@ -15,6 +15,8 @@ export const Header = z.object({
   agent: z.string(),
   /** The graph's columns, left to right. */
   stages: z.array(z.string()),
+  /** The stages that the agent verifies, in order, so that views can say which were not run. */
+  checkedStages: z.array(z.string()).default([]),
   question: z.string(),
   choices: z.array(z.string()),
   /** Relative to the run file, with forward slashes. */

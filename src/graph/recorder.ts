@@ -44,9 +44,10 @@ export class Recorder {
     return this.byRef.get(node.ref)?.key;
   }
 
-  ranThisRound(node: Node) {
+  /** Whether it was paid for by this branch, in any round or in the one given. */
+  ran(node: Node, round?: number) {
     const recorded = this.byRef.get(node.ref);
-    return recorded?.ran === true && recorded.round === this.currentRound;
+    return recorded?.ran === true && recorded.round === (round ?? recorded.round);
   }
 
   keep(nodes: readonly Node[]) {

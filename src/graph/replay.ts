@@ -74,7 +74,7 @@ export class Replay implements Graph {
     const { built, nodes, reads } = tracking((read) => spec.compute(read));
     const { from } = spec;
     const key = digestOf([spec.id, from ? this.recorder.keyOf(from) : { value: built, round: this.round }]);
-    const ran = (from ? [from] : nodes).some((node) => this.recorder.ranThisRound(node));
+    const ran = from ? this.recorder.ran(from) : nodes.some((node) => this.recorder.ran(node, this.round));
     return (
       this.recorder.kept<T>(spec.id, key) ??
       this.recorder.finished(spec, { key, reads, from: from?.ref }, built, { ran })

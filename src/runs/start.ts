@@ -61,6 +61,7 @@ async function start(host: Host, asking: Asking, hooks: RunHooks) {
     created,
     agent: agent.name,
     stages: agent.stages,
+    checkedStages: agent.checkedStages,
     question,
     choices,
     media: media.map((path) => recordedPath(file, path)),

@@ -6,7 +6,7 @@ import { MarkBadge } from '../graph/card';
 import { Differences } from '../inspector/differences';
 import { NodeLink, Notice } from '../notice';
 import { setState, useStore } from '../state/store';
-import { describeCost, spellAnswer } from '../wording';
+import { describeCost, spellAnswer } from '../../src/runs/wording';
 
 export function Compare({ snapshot }: { snapshot: Snapshot }) {
   const { value, error } = useStore((state) => state.comparison) ?? {};

@@ -1,10 +1,11 @@
 import type { Snapshot } from '../../src/protocol';
 import type { BranchView, RunView } from '../../src/runs/view';
-import { describeCost, spellAnswer, STATUS_MEANING } from '../wording';
+import { describeCost, spellAnswer, STATUS_MEANING } from '../../src/runs/wording';
 import { count, letter } from '../../src/text';
 import { Icon } from '../controls';
 import { classes, idOf, words } from '../names';
 import { NodeLink } from '../notice';
+import { useStore } from '../state/store';
 import { Notices } from './notices';
 import { Toolbar } from './toolbar';
 
@@ -22,7 +23,8 @@ export function Header({ snapshot }: { snapshot: Snapshot }) {
   const { view } = snapshot;
   const { question, choices, branch, cost } = view;
   const { status, result, madeBy } = branch;
-  const [icon, tone] = STATUS_LOOK[status];
+  const isPaused = useStore(({ cursor }) => cursor !== undefined) && status === 'RUNNING';
+  const [icon, tone] = isPaused ? ['debug-pause'] : STATUS_LOOK[status];
   return (
     <header>
       <div className="asked">
@@ -44,9 +46,9 @@ export function Header({ snapshot }: { snapshot: Snapshot }) {
         )}
         <span className={classes('status', tone)}>
           <Icon name={icon} className={tone} />
-          {status}
+          {isPaused ? 'PAUSED' : status}
         </span>
-        <span className="quiet">{STATUS_MEANING[status]}</span>
+        <span className="quiet">{isPaused ? 'The debugger is holding the next call.' : STATUS_MEANING[status]}</span>
       </div>
       <div className="facts">
         <span className="maker" title="Who answered">

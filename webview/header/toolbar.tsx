@@ -1,5 +1,5 @@
 import type { Command, Snapshot } from '../../src/protocol';
-import { spellAnswer } from '../wording';
+import { spellAnswer } from '../../src/runs/wording';
 import { Button, Dropdown, Icon, IconButton } from '../controls';
 import { host } from '../host';
 import { resume, runCommand, showBranch, step } from '../state/actions';

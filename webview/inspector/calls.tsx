@@ -7,7 +7,7 @@ import { Icon } from '../controls';
 import { Picture, timeOf } from '../frames/picture';
 import { words } from '../names';
 import { setState } from '../state/store';
-import { describeCost } from '../wording';
+import { describeCost } from '../../src/runs/wording';
 import { json } from './json';
 
 type Call = Inspection['calls'][number];

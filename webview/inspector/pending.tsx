@@ -9,7 +9,7 @@ import { NodeLink, Notice, Problem } from '../notice';
 import { changeDraft, recompute } from '../state/actions';
 import { isEmpty, NO_DRAFT, withoutNode } from '../state/drafts';
 import { draftOf, isLocked, useStore } from '../state/store';
-import { describeForecast, spellAnswer } from '../wording';
+import { describeForecast, spellAnswer } from '../../src/runs/wording';
 
 function discard(change: (draft: Draft) => Draft) {
   focusGraph();

@@ -4,11 +4,13 @@ import { retac } from './controller';
 import { editing } from './editing';
 import { ROLES } from './roles';
 import { ruleBook } from './rules/book';
+import { Check } from './schemas';
 import { STAGE } from './state';
 
 export const retacAgent: Agent = {
   name: 'retac',
   stages: Object.values(STAGE),
+  checkedStages: Check.shape.stage.options,
   roles: [...ROLES, ...OPERATION_ROLES],
   rules: ruleBook,
   run: retac,

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import type { History } from '../../graph/history';
 import { findBranch } from '../../graph/lookup';
-import { CheckValue } from '../../graph/verdict';
+import { unique } from '../../lists';
 import { madeBy, RULES } from '../../models/spec';
 import type { Pictures, Snapshot } from '../../protocol';
 import { callsBehind } from '../commands/target';
@@ -18,15 +17,9 @@ export function snapshotOf(workbench: Workbench, run: OpenRun, pictures: Picture
     asked: [...branch.visits.keys()].filter((ref) => callsBehind(branch, ref).length > 0),
     boxes: boxesOf(view.nodes),
     pictures,
-    checkedStages: checkedStages(run.history),
+    checkedStages: unique([...run.history.header.checkedStages, ...view.checks.map(({ stage }) => stage)]),
     byRules: view.branch.madeBy === madeBy({ name: RULES }),
     trusted: vscode.workspace.isTrusted,
     working: workbench.isWorkingOn(run.file),
   };
-}
-
-function checkedStages({ branches }: History) {
-  const visits = [...branches.values()].flatMap((branch) => [...branch.visits.values()]);
-  const checks = new Map(visits.filter(({ kind }) => kind === 'check').map(({ id, value }) => [id, value]));
-  return [...new Set([...checks.values()].flatMap((value) => CheckValue.safeParse(value).data?.stage ?? []))];
 }

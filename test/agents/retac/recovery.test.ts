@@ -143,6 +143,7 @@ test('native evidence that fails is retired and planned for, whatever was propos
   const run = await ask();
   expect(run.node('recovery').value).toMatchObject({ action: 'REPLAN', retired: ['e1'] });
   expect([run.node('evidence/e1').replaced, run.node('requirement/r1').value.status]).toEqual([true, 'UNRESOLVED']);
+  expect(run.node('requirement/r1').state).toBe('recomputed');
   expect(endpoint.calls[8].prompt).not.toMatch(/^- e1/m);
   expect(takeCalls(endpoint).slice(6)).toEqual([
     'planner',
