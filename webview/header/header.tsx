@@ -59,10 +59,11 @@ export function Header({ snapshot }: { snapshot: Snapshot }) {
           {describeCost(cost.total)}
           {result && result.recoveries > 0 && `; ${count(result.recoveries, 'recovery', 'recoveries')}`}
         </span>
-        <span className="quiet" title={`What this branch spent: ${describeCost(cost.new)}`}>
-          Newly spent:{' '}
-          {branch.parent === null && cost.new.calls === cost.total.calls ? 'all of it' : describeCost(cost.new)}
-        </span>
+        {(branch.parent !== null || cost.new.calls !== cost.total.calls) && (
+          <span className="quiet" title="What this branch spent">
+            Newly spent: {describeCost(cost.new)}
+          </span>
+        )}
         <FirstFailure view={view} />
       </div>
       <Notices snapshot={snapshot} />

@@ -1,4 +1,5 @@
 import type { Node, Read } from '../../graph/graph';
+import { unique } from '../../lists';
 import { unknownFrames } from '../../operations/steps';
 import { brief } from '../../text';
 import type { AgentContext } from '../agent';
@@ -14,6 +15,8 @@ export function evidenceNode(
   const { id, source, stage, from } = place;
   const timesOf = (ids: number[]) =>
     task.framesOf(ids).flatMap(({ time }) => (time === null ? [] : Number(time.toFixed(2))));
+  const frameNamedBy = ({ value, unit }: Evidence) =>
+    /^frame/i.test(unit ?? '') ? task.framesOf([Number(value)])[0]?.id : undefined;
   return graph.derive<Evidence>({
     id: `evidence/${id}`,
     stage,
@@ -23,20 +26,23 @@ export function evidenceNode(
       read(from);
       return { id, ...reported, source, times: timesOf(reported.frame_ids), by_user: false };
     },
-    afterEdit: (evidence, paths) => ({
-      ...evidence,
+    afterEdit(evidence, paths) {
+      const isNewValue = paths.includes('value');
+      // A corrected frame number is the frame that the checks must be shown, and whose time the reasoner is told.
+      const moved =
+        isNewValue && !paths.some((path) => path.startsWith('frame_ids')) ? frameNamedBy(evidence) : undefined;
+      const frame_ids = moved === undefined ? evidence.frame_ids : [moved];
       // The user's value no longer rests on the record, and the audit must not hold it to that.
-      tool_field: paths.includes('value') ? null : evidence.tool_field,
-      times: timesOf(evidence.frame_ids),
-      by_user: true,
-    }),
-    describe({ objects, value, unit, claim, frame_ids }) {
-      const isFrame = /^frame/i.test(unit ?? '');
-      const amount = isFrame ? `frame ${value ?? ''}` : `${value ?? ''} ${unit ?? ''}`;
-      const named = typeof value === 'number' && (isFrame || frame_ids.includes(value)) ? task.framesOf([value]) : [];
+      const tool_field = isNewValue ? null : evidence.tool_field;
+      return { ...evidence, frame_ids, tool_field, times: timesOf(frame_ids), by_user: true };
+    },
+    describe(evidence) {
+      const { objects, value, unit, claim, frame_ids } = evidence;
+      const frame = frameNamedBy(evidence);
+      const amount = frame === undefined ? `${value ?? ''} ${unit ?? ''}` : `frame ${frame}`;
       return {
         summary: brief(value === null || objects.length === 0 ? claim : `${objects.join(', ')}: ${amount}`),
-        frames: [...new Set([...named.map((frame) => frame.id), ...frame_ids])],
+        frames: unique([frame ?? [], frame_ids].flat()),
         objects,
       };
     },

@@ -69,6 +69,7 @@ test('with no budget it ends wrong after 6 calls, and the edit costs exactly 3',
   expect(takeCalls(endpoint)).toEqual([]);
 
   const edited = await edit('evidence/s1.1', { value: 4 });
+  expect(endpoint.calls[1].frames, 'the check sees the frame that the user named').toEqual([4]);
   expect(takeCalls(endpoint)).toEqual(['reasoner', 'perception_check s1.1 evidence', 'reason_check']);
   expect(server.calls).toHaveLength(1);
   expect(edited).toMatchObject({ status: 'VERIFIED', answer: 'C', recoveries: 0 });
