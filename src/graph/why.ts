@@ -41,7 +41,9 @@ function changedInputs(oldBranch: Branch, old: Visit, branch: Branch, visit: Vis
       take(unmatched.findIndex(({ ref }) => ref === input.ref)) ??
       take(unmatched.findIndex(({ id }) => id === input.id));
     if (!before) return [{ text: `It now reads ${input.id}.`, node: input.ref }];
-    const found = differences(before.value, input.value);
+    // What the user set comes before what followed from it.
+    const isSet = ({ path }: Difference) => Number(input.edited?.includes(path) ?? false);
+    const found = differences(before.value, input.value).sort((a, b) => isSet(b) - isSet(a));
     if (found.length === 0) return [];
     const how = found.slice(0, 2).map(describeDifference).join('; ') + (found.length > 2 ? '; and more' : '');
     return [

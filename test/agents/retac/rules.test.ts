@@ -118,3 +118,12 @@ test('another question is refused before a run is made', async () => {
   await expect(ask({ model: 'rules', question: 'How big is the room?' })).rejects.toThrow(/choose a model/);
   expect(existsSync(file)).toBe(false);
 });
+
+test.each([
+  [3, 'C'],
+  [9, 'A'],
+])('a choice that names no object is not searched for (the sofa in frame %i gives %s)', async (frame, answer) => {
+  const choices = ['the bed', 'the sofa', 'They appear at the same time', 'Neither of them'];
+  const { run, server } = await byRules({ bed: [3], sofa: [frame] }, { choices });
+  expect([run.status, run.answer, server.calls.length]).toEqual(['VERIFIED', answer, 2]);
+});

@@ -66,8 +66,10 @@ function sightingOf(object: string, evidence: Evidence[]): Sighting | undefined 
   return sightings.sort((a, b) => a.frame - b.frame)[0];
 }
 
-function answerOf({ wants, objects, choices }: AppearanceQuestion, sightings: Sighting[]) {
+function answerOf({ wants, objects, choices, together }: AppearanceQuestion, sightings: Sighting[]) {
   const frameOf = new Map(sightings.map(({ object, frame }) => [object, frame]));
+  const isAllTied = sightings.filter(({ frame }) => frame === sightings[0]?.frame).length === objects.length;
+  if (isAllTied && together !== undefined) return together;
   const isPossible = (order: string[]) => {
     const frames = order.flatMap((object) => frameOf.get(object) ?? []);
     // An object that was not found could have come at any time, so its choice cannot be ruled out.
