@@ -1,11 +1,11 @@
 // A real llama.cpp server with a real, tiny model that cannot see: it tests the protocol, never an answer.
-import { cpSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { retacAgent } from '../../src/agents/retac/agent';
 import { readRun } from '../../src/storage/run-reader';
 import { retac } from '../support/cli';
-import { ROOT, scratch, TOOLS } from '../support/environment';
+import { SAMPLE_VIDEO, scratch, TOOLS } from '../support/environment';
 import { serve } from '../support/program';
 
 const EYES = ['--mmproj', join(TOOLS, 'blind-model/mmproj.gguf')];
@@ -27,8 +27,18 @@ async function withLlama(...flags) {
   ];
   const { origin } = await serve(join(TOOLS, 'llama/bin/llama-server'), argsFor, ({ ok }) => ok);
   const folder = scratch();
-  cpSync(join(ROOT, 'media/sample'), folder, { recursive: true });
-  const blind = { baseUrl: `${origin}/v1`, maxTokens: 100, seed: 1, imageSize: 112 };
+  await retac(folder, [
+    'run',
+    SAMPLE_VIDEO,
+    '--question',
+    'Which appears first: the couch or the tv?',
+    '--frames',
+    '4',
+    '--out',
+    'rules.retac',
+  ]);
+  // The model is slow, and loops, so its replies are cut off early. nonsense.test.ts covers whole ones.
+  const blind = { baseUrl: `${origin}/v1`, maxTokens: 12, seed: 1, imageSize: 112 };
   writeFileSync(join(folder, 'models.json'), JSON.stringify({ profiles: { blind } }));
   /** The rules' run, with one role played by the server. */
   const playing = (role) =>
