@@ -51,6 +51,18 @@ export default defineConfig(
     },
   },
   { files: ['webview/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
+  {
+    files: ['src/**', 'webview/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "ImportDeclaration[source.value='zod'] > ImportSpecifier[imported.name='z']",
+          message: 'Write `import * as z`: the named form bundles every locale, which slows each start.',
+        },
+      ],
+    },
+  },
   forbid(['src/**'], vscode, native),
   forbid(['src/editor/**', 'src/extension.ts'], native, layers('cli')),
   forbid(['src/runs/**'], vscode, native, layers('editor', 'cli', 'debug')),

@@ -5,6 +5,7 @@ const common: BuildOptions = {
   bundle: true,
   outdir: 'dist',
   loader: { '.md': 'text', '.ttf': 'file' },
+  minify: true,
   logLevel: 'warning',
   sourcemap: 'linked',
 };
@@ -39,7 +40,6 @@ await Promise.all([
     ...common,
     entryPoints: { webview: 'webview/main.tsx' },
     target: 'chrome130',
-    minify: true,
     define: { 'process.env.NODE_ENV': '"production"' },
   }),
 ]);

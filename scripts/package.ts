@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import { createVSIX, listFiles, PackageManager } from '@vscode/vsce';
-import { z } from 'zod';
+import * as z from 'zod';
 import manifest from '../package.json';
 
 const target = `${process.platform}-${process.arch}`;

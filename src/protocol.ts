@@ -1,5 +1,5 @@
 // Every message between the extension host and the run editor's webview. The webview imports only the types.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { JsonSchema } from './json-schema';
 import type { PromptRequest } from './models/model';
 import type { Detection } from './operations/detection/record';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { inputError } from './errors';
 import type { JsonSchema } from './json-schema';
 

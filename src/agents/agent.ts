@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Result } from '../graph/entries';
 import type { Graph } from '../graph/graph';
 import type { Branch, Visit } from '../graph/history';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ModelSpec, RULES } from '../models/spec';
 import { Catalogue } from '../operations/remote/catalogue';
 

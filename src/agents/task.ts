@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Header } from '../graph/entries';
 import type { RoleInputs } from '../models/role';
 import { letter } from '../text';

@@ -1,5 +1,5 @@
 // The lines of a run file. Stored runs must open in every later release: add optional fields, change none.
-import { z } from 'zod';
+import * as z from 'zod';
 import { Digest, Sampling } from '../frame';
 
 export const FORMAT_VERSION = 1;

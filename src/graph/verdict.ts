@@ -1,5 +1,5 @@
 // The values of `verdict` and `check` nodes, which views show for any agent.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const Proposal = z.object({
   action: z.string(),

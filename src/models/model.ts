@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Frame } from '../frame';
 import type { Try } from '../graph/entries';
 import type { CallContext, Request } from '../graph/graph';

@@ -1,5 +1,5 @@
 // One small request that shows whether a model can play a role.
-import { z } from 'zod';
+import * as z from 'zod';
 import { brief } from '../text';
 import { jsonSchemaOf } from '../validation';
 import type { Endpoint } from './endpoint/endpoint';

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
 import { applyEdits, modify } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
+import * as z from 'zod';
 import { cannotWrite, readJson, readText } from '../storage/files';
 import { parseInput } from '../validation';
 import { Sampling } from './spec';

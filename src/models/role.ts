@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const ShownFrames = z
   .array(z.object({ id: z.int(), time: z.number().nullable().describe('Seconds; null for still images') }))

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const RULES = 'rules';
 export const DEFAULT_IMAGE_SIZE = 1024;

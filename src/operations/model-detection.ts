@@ -1,5 +1,5 @@
 // `--detector model`: the language model draws the boxes, in a node of its own.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ShownFrames, type Role } from '../models/role';
 import { count } from '../text';
 import { objectDetection } from './detection/operation';

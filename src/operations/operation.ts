@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Frame } from '../frame';
 import type { AnyRole, RoleInputs } from '../models/role';
 import type { Store } from '../storage/store';

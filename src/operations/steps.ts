@@ -1,5 +1,5 @@
 // Steps of a plan, and the references between them.
-import { z } from 'zod';
+import * as z from 'zod';
 import { digestOf } from '../graph/digest';
 
 /** Ids become parts of node ids, so they hold no separator. */

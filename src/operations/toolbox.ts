@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { shapeOf, type JsonSchema } from '../json-schema';
 import { describeIssues, jsonSchemaOf } from '../validation';
 import type { Report } from '../worker/api';

@@ -1,5 +1,5 @@
 // From what a user wants changed to the branch that records it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { findAgent } from '../agents/registry';
 import { inputError } from '../errors';
 import { differences } from '../graph/difference';

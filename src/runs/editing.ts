@@ -1,5 +1,5 @@
 import { getProperty, hasProperty, parsePath, stringifyPath } from 'dot-prop';
-import { z } from 'zod';
+import * as z from 'zod';
 import { findAgent } from '../agents/registry';
 import { inputError, messageOf } from '../errors';
 import { withEdits } from '../graph/edits';

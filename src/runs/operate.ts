@@ -1,5 +1,5 @@
 // Operations on their own, with no model and no run file.
-import { z } from 'zod';
+import * as z from 'zod';
 import { RunOptions } from '../agents/options';
 import { inputError } from '../errors';
 import { invocationOf } from '../operations/acquire';

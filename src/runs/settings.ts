@@ -1,5 +1,5 @@
 // A branch's options and templates, from what the user asked for and what the parent had.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Agent } from '../agents/agent';
 import { RunOptions } from '../agents/options';
 import { inputError } from '../errors';

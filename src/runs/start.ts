@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { findAgent } from '../agents/registry';
 import { FORMAT_VERSION, type BranchEntry, type Header } from '../graph/entries';
 import { createRun, runExists, RunWriter } from '../storage/run-writer';

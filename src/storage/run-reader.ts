@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { inputError, messageOf } from '../errors';
 import { Entry, FORMAT_VERSION, Header } from '../graph/entries';
 import { History } from '../graph/history';

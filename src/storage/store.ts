@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { digestOf, digestOfBytes } from '../graph/digest';
 
 /** A `.retac` folder: blobs by digest, and a disposable cache by key. */

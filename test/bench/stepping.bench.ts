@@ -18,7 +18,10 @@ const watch = (readers) => `{
   window.marks = {};
   addEventListener('keydown', ({ key, isTrusted }) => isTrusted && key === 'F10' && (marks.key = now()), true);
   for (const [name, selector] of Object.entries(${JSON.stringify(readers)})) {
-    const read = () => document.querySelector(selector)?.getAttribute('aria-label');
+    const read = () => {
+      const element = document.querySelector(selector);
+      return element?.dataset.ref ?? element?.getAttribute('aria-label');
+    };
     let last = read();
     new MutationObserver(() => {
       const value = read();

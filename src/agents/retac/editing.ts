@@ -1,5 +1,5 @@
 // What a user may change in each kind of node.
-import { z } from 'zod';
+import * as z from 'zod';
 import { referencesIn } from '../../operations/steps';
 import { jsonSchemaOf } from '../../validation';
 import type { Agent } from '../agent';

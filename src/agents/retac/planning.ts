@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { differences } from '../../graph/difference';
 import { callOne, type Read } from '../../graph/graph';
 import { repeatedIds } from '../../operations/steps';

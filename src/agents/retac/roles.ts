@@ -1,5 +1,5 @@
 // What each role is shown. These schemas are the variables of the templates.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ShownFrames, type Role, type RoleInputs } from '../../models/role';
 import { Definition } from '../../operations/toolbox';
 import { Asked } from '../task';

@@ -1,5 +1,5 @@
 // Replies of ReTAC's roles, and the values of its nodes. Users write prompts and scripts against these.
-import { z } from 'zod';
+import * as z from 'zod';
 import { Judgement, Proposal as AnyProposal } from '../../graph/verdict';
 import { Call, Id } from '../../operations/steps';
 

@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { z } from 'zod';
+import * as z from 'zod';
 import { codeOf } from '../../errors';
 import { findBranch } from '../../graph/lookup';
 import { cannotWrite } from '../../storage/files';

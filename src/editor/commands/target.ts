@@ -1,6 +1,6 @@
 // What a command acts on: its argument, or else the active run and what is selected in it.
 import * as vscode from 'vscode';
-import { z } from 'zod';
+import * as z from 'zod';
 import { inputError, messageOf } from '../../errors';
 import type { Branch } from '../../graph/history';
 import { effectsBehind, findBranch, visitAt } from '../../graph/lookup';

@@ -1,7 +1,7 @@
 // A branch's templates against today's, in VS Code's diff view.
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { z } from 'zod';
+import * as z from 'zod';
 import { findAgent } from '../../agents/registry';
 import { templatePath } from '../../prompts/files';
 import { templatesOf } from '../../runs/execute';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Visit } from '../../graph/history';
 import { Detection } from '../../operations/detection/record';
 import type { FrameBox } from '../../protocol';

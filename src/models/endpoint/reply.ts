@@ -1,5 +1,5 @@
 // Reading a chat completion, whichever server wrote it.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Frame } from '../../frame';
 import type { Usage } from '../../graph/entries';
 import { sum } from '../../lists';

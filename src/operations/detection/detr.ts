@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Frame } from '../../frame';
 import type { Progress } from '../../worker/api';
 import type { Checkpoint } from '../../worker/perception/weights';

@@ -1,5 +1,5 @@
 // A tool server's tools as operations.
-import { z } from 'zod';
+import * as z from 'zod';
 import { cancelled, inputError, messageOf } from '../../errors';
 import { brief } from '../../text';
 import { describeIssues } from '../../validation';

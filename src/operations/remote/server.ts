@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { rootCause } from '../../errors';
 import { brief } from '../../text';
 import type { OperationContext } from '../operation';

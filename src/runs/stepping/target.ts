@@ -1,5 +1,5 @@
 // What a debugging session is asked to step through.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseInput } from '../../validation';
 import { OptionChanges } from '../settings';
 import { Asking } from '../start';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { deserialize, serialize } from 'node:v8';
 import { Tensor, type InferenceSession } from 'onnxruntime-node';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Image } from '../images';
 import { publish } from '../publish';
 import { squarePixels } from './pixels';

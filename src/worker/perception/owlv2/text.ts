@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { Tensor } from 'onnxruntime-node';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Report } from '../../api';
 import { floats, openSession } from '../onnx/sessions';
 import { checkpointFolder, weightFile, type WeightSource } from '../weights';
