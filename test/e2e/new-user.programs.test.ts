@@ -152,7 +152,13 @@ test('Choose Model takes a local model, which llama.cpp then serves', async () =
   await editor.command('ReTAC: Choose Model');
   await ui.row('Local…').click();
   await ui.row('A GGUF file').click();
-  await ui.answer('Local model', join(TOOLS, 'blind-model/model.gguf'));
+  // The file dialog overwrites what is typed before it has listed its first folder.
+  await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).waitFor();
+  await eventually(async () => {
+    await editor.quickInput.fill(join(TOOLS, 'blind-model/'));
+    await ui.row('model.gguf').click({ timeout: 2000 });
+    return true;
+  }).toBe(true);
   await page.locator('.statusbar-item', { hasText: /ReTAC: local/ }).waitFor();
 
   await editor.node('reasoning@0').click();
@@ -161,5 +167,6 @@ test('Choose Model takes a local model, which llama.cpp then serves', async () =
   await ui.notice('Asking local:model.gguf').waitFor({ timeout: 120_000 });
   await webview.getByText('rule-based + local:model.gguf').waitFor();
   await editor.command('ReTAC: Cancel');
-  await webview.getByText('Cancelled.').first().waitFor();
+  // The model may, rarely, have finished first.
+  await webview.locator('.status', { hasText: /FAILED|VERIFIED/ }).waitFor();
 });
