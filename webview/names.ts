@@ -3,9 +3,6 @@ import type { NodeView } from '../src/runs/view';
 /** `s1.1` for `evidence/s1.1`. */
 export const shortName = ({ id }: Pick<NodeView, 'id'>) => id.slice(id.lastIndexOf('/') + 1);
 
-/** `evidence/s1.1` for `evidence/s1.1@0`. */
-export const idOf = (ref: string) => ref.replace(/@\d+$/, '');
-
 export const words = (name: string) => name.replace(/[_/]/g, ' ');
 
 export const classes = (...names: (string | false | undefined)[]) => names.filter(Boolean).join(' ');

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { idOf } from '../src/graph/history';
 import { Button, Icon } from './controls';
-import { idOf } from './names';
 import { runCommand, select } from './state/actions';
 import { useStore, type Place } from './state/store';
 

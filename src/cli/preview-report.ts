@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
+import { idOf } from '../graph/history';
 import { unique } from '../lists';
 import type { Preview } from '../runs/preview';
 import { describeForecast, spellAnswer } from '../runs/wording';
 import { printable } from './terminal';
 
-const idsOf = (refs: readonly string[]) => unique(refs.map((ref) => ref.replace(/@\d+$/, '')));
+const idsOf = (refs: readonly string[]) => unique(refs.map(idOf));
 
 export const previewJson = (
   file: string,

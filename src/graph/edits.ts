@@ -1,6 +1,6 @@
 import { setProperty } from 'dot-prop';
 import type { Edit } from './entries';
-import type { Branch } from './history';
+import { isFinished, type Branch } from './history';
 
 /** A copy of `value` with each dotted path set, in order. */
 export function withEdits<T>(value: T, edits: readonly Pick<Edit, 'path' | 'value'>[]): T {
@@ -17,8 +17,9 @@ export function inheritEdits(inherited: readonly Edit[], added: readonly Edit[])
 }
 
 /** Edits whose value the replay never reached. They are kept, and apply again if it comes back. */
-export function staleEdits({ edits, visits, result }: Branch) {
-  if (!result || result.status === 'FAILED') return [];
+export function staleEdits(branch: Branch) {
+  if (!isFinished(branch)) return [];
+  const { edits, visits } = branch;
   const reached = new Set([...visits.values()].map((visit) => visit.key));
   return edits.filter((edit) => !reached.has(edit.key));
 }

@@ -22,6 +22,12 @@ export interface Call {
 
 export const refOf = ({ id, round }: { id: string; round: number }) => `${id}@${round}`;
 
+/** `evidence/s1.1` for `evidence/s1.1@0`. */
+export const idOf = (ref: string) => ref.replace(/@\d+$/, '');
+
+/** Whether its agent ran to the end. Any other branch can be resumed. */
+export const isFinished = ({ result }: Branch) => result !== undefined && result.status !== 'FAILED';
+
 /** A journal's entries, folded. It runs no controller, so an old run reads as it was. */
 export class History {
   readonly branches = new Map<string, Branch>();

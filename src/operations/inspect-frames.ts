@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { count } from '../text';
-import type { Operation } from './operation';
+import { framesIn, type Operation } from './operation';
 
 const Args = z.strictObject({
   frame_ids: z.array(z.int().positive()).min(1).optional().describe('The frames to look at. Default: all of them.'),
@@ -13,8 +13,8 @@ export const inspectFrames: Operation<z.infer<typeof Args>, z.infer<typeof Looke
   args: Args,
   record: Looked,
   version: () => 1,
-  run({ frame_ids }, { frames }) {
-    const ids = frames.map(({ id }) => id).filter((id) => frame_ids?.includes(id) ?? true);
+  run({ frame_ids }, scene) {
+    const ids = framesIn(scene, frame_ids).map(({ id }) => id);
     return Promise.resolve({ record: { frame_ids: ids } });
   },
   framesToRead: ({ frame_ids }) => frame_ids,

@@ -5,7 +5,7 @@ import { count } from '../text';
 import { objectDetection } from './detection/operation';
 import { buildRecord, type Box, type DetectionArgs, type DetectionRecord } from './detection/record';
 import template from './detector.md';
-import type { Operation } from './operation';
+import { framesIn, type Operation } from './operation';
 
 const THRESHOLD = 0.5;
 const Thousandths = z.number().min(0).max(1000);
@@ -33,9 +33,7 @@ export const modelDetection: Operation<DetectionArgs, DetectionRecord> = {
   ...objectDetection,
   version: () => ({ detector: 'model', version: 1, threshold: THRESHOLD }),
   consult({ objects, frame_ids }, scene) {
-    const frames = scene.frames
-      .filter(({ id }) => frame_ids?.includes(id) ?? true)
-      .map(({ id, time }) => ({ id, time }));
+    const frames = framesIn(scene, frame_ids).map(({ id, time }) => ({ id, time }));
     const inputs = { frames, objects };
     return {
       role: detectorRole,
@@ -49,7 +47,7 @@ export const modelDetection: Operation<DetectionArgs, DetectionRecord> = {
     };
   },
   run({ objects, frame_ids, box_threshold = THRESHOLD }, context, reply) {
-    const frames = context.frames.filter(({ id }) => frame_ids?.includes(id) ?? true);
+    const frames = framesIn(context, frame_ids);
     const sure = Boxes.parse(reply).detections.filter(({ score }) => score >= box_threshold);
     const detections = frames.flatMap(({ id, width, height }) =>
       sure

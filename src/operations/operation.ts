@@ -20,6 +20,10 @@ export interface Scene {
   settings: OperationSettings;
 }
 
+/** The frames that a `frame_ids` argument names: all of them, if it is left out. */
+export const framesIn = ({ frames }: Scene, ids: readonly number[] | undefined) =>
+  frames.filter(({ id }) => ids?.includes(id) ?? true);
+
 export interface OperationContext extends Scene {
   store: Store;
   worker: Worker;

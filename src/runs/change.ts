@@ -5,7 +5,7 @@ import { inputError } from '../errors';
 import { differences } from '../graph/difference';
 import { inheritEdits } from '../graph/edits';
 import type { BranchEntry, Retake } from '../graph/entries';
-import type { Branch, History } from '../graph/history';
+import { idOf, isFinished, type Branch, type History } from '../graph/history';
 import { effectsBehind, findBranch, findVisit, visitAt } from '../graph/lookup';
 import { nextRetakeCount, settledRetakes } from '../graph/retakes';
 import { unique } from '../lists';
@@ -55,7 +55,7 @@ export async function draftBranch(host: Host, run: OpenRun, change: Change, sign
   const retakes = [...settledRetakes(parent).filter((older) => !isOutdated(older)), ...retaken];
 
   const changes = [
-    ...unique(edits.map(({ node }) => `edited ${node.replace(/@\d+$/, '')}`)),
+    ...unique(edits.map(({ node }) => `edited ${idOf(node)}`)),
     ...(change.release ?? []).map((node) => `released ${node}`),
     ...(change.retakes ?? []).map(({ node, model }) => `retook ${node}${model ? ` with ${model}` : ''}`),
     ...differences(parent.templates, templates).map(({ path }) => `new ${path} prompt`),
@@ -78,7 +78,6 @@ export async function draftBranch(host: Host, run: OpenRun, change: Change, sign
     experiment: change.experiment,
     trial: change.freshTrial ? Math.max(...trials) + 1 : parent.trial,
   };
-  const unfinished = !parent.result || parent.result.status === 'FAILED';
   return {
     parent,
     branch,
@@ -87,7 +86,7 @@ export async function draftBranch(host: Host, run: OpenRun, change: Change, sign
     advice,
     unchanged: changes.length === 0,
     /** Nothing changes and the parent never ended, so it goes on in place. */
-    resumes: unfinished && changes.length === 0 && change.experiment === undefined,
+    resumes: !isFinished(parent) && changes.length === 0 && change.experiment === undefined,
   };
 }
 

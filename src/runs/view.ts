@@ -3,7 +3,7 @@ import type { Frame } from '../frame';
 import { costOf, type Cost } from '../graph/cost';
 import { staleEdits } from '../graph/edits';
 import type { Edit, Result } from '../graph/entries';
-import type { Branch, History, Visit } from '../graph/history';
+import { isFinished, type Branch, type History, type Visit } from '../graph/history';
 import { findBranch, ordinaryBranches } from '../graph/lookup';
 import { CheckValue, worstResult, type Judgement, type Proposal } from '../graph/verdict';
 import { unique } from '../lists';
@@ -104,7 +104,7 @@ function nodesOf(history: History, branch: Branch, running: boolean): NodeView[]
       .filter(({ value }) => value !== undefined)
       .map(({ id }) => id),
   );
-  const ended = branch.result !== undefined && branch.result.status !== 'FAILED';
+  const ended = isFinished(branch);
   // Native evidence is retired by not being kept in the next round; a recovery is an event, which nothing replaces.
   const isReplaced = (visit: Visit) =>
     visit.kind !== 'recovery' &&

@@ -1,5 +1,6 @@
 import type { Node, NodeProps } from '@xyflow/react';
 import { createContext, use } from 'react';
+import { idOf } from '../../src/graph/history';
 import { Icon } from '../controls';
 import { classes, shortName, words } from '../names';
 import { select } from '../state/actions';
@@ -50,7 +51,7 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
   const { ref, tone } = node;
   const progress = useStore((state) => state.progress[ref]);
   const isHead = node === card.head;
-  const name = words(node.parent?.replace(/@\d+$/, '') ?? node.id);
+  const name = words(idOf(node.parent ?? node.ref));
   const summary = node.error ?? progress?.message ?? node.summary;
   // A part that only shares its whole's fate needs no badge of its own.
   const isOwnMark = isHead || (mark !== inherited && !(inherited && mark && RERUN_STATES.includes(mark)));

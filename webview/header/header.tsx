@@ -1,9 +1,10 @@
+import { idOf } from '../../src/graph/history';
 import type { Snapshot } from '../../src/protocol';
 import type { BranchView, RunView } from '../../src/runs/view';
 import { describeCost, spellAnswer, STATUS_MEANING } from '../../src/runs/wording';
 import { count, letter } from '../../src/text';
 import { Icon } from '../controls';
-import { classes, idOf, words } from '../names';
+import { classes, words } from '../names';
 import { NodeLink } from '../notice';
 import { useStore } from '../state/store';
 import { Notices } from './notices';

@@ -1,6 +1,6 @@
+import { idOf } from '../../src/graph/history';
 import type { Snapshot } from '../../src/protocol';
 import { Button } from '../controls';
-import { idOf } from '../names';
 import { ErrorNotice, Notice, Problem } from '../notice';
 import { release, runCommand } from '../state/actions';
 import { draftOf, isLocked, useStore } from '../state/store';

@@ -1,10 +1,10 @@
 import { getProperty } from 'dot-prop';
+import { idOf } from '../../src/graph/history';
 import { describeDifference } from '../../src/graph/difference';
 import type { Draft, Snapshot } from '../../src/protocol';
 import { Button, IconButton } from '../controls';
 import { focusGraph } from '../focus';
 import { MODIFIER } from '../keys';
-import { idOf } from '../names';
 import { NodeLink, Notice, Problem } from '../notice';
 import { changeDraft, recompute } from '../state/actions';
 import { isEmpty, NO_DRAFT, withoutNode } from '../state/drafts';

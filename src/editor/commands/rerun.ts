@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { isFinished } from '../../graph/history';
 import { findAgent } from '../../agents/registry';
 import { differences } from '../../graph/difference';
 import { RULES } from '../../models/spec';
@@ -35,8 +36,8 @@ export async function rerun(workbench: Workbench, subject: Subject) {
   await savePrompts();
   const host = workbench.hostFor(run.file);
   const change: Change = { branch: branch.id, prompts: 'today' };
-  const isFinished = branch.result !== undefined && branch.result.status !== 'FAILED';
-  if (!isFinished || (await previewChange(host, run, change)).willRun.length > 0) return apply(workbench, subject);
+  if (!isFinished(branch) || (await previewChange(host, run, change)).willRun.length > 0)
+    return apply(workbench, subject);
 
   // A branch that differs in nothing would only be clutter.
   const withModel = { 'Rerun with Model': ['retac.rerunWithModel', targetOf(subject)] } satisfies Actions;

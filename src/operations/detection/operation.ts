@@ -1,7 +1,13 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Frame } from '../../frame';
 import type { Worker } from '../../worker/client';
-import type { Operation, OperationContext, OperationResult, OperationSettings } from '../operation';
+import {
+  framesIn,
+  type Operation,
+  type OperationContext,
+  type OperationResult,
+  type OperationSettings,
+} from '../operation';
 import { DETR, OWLV2 } from './checkpoints';
 import type { Detector, Find, Search } from './detector';
 import { detr } from './detr';
@@ -40,7 +46,7 @@ function toDetection({ object, score, box: [x0, y0, x1, y1] }: Find, frame: Fram
 }
 
 async function detect(args: DetectionArgs, detectors: Detector[], context: OperationContext) {
-  const frames = context.frames.filter(({ id }) => args.frame_ids?.includes(id) ?? true);
+  const frames = framesIn(context, args.frame_ids);
   const { shares, unsearched } = assign(args.objects, detectors, context.settings);
   const detections: Detection[] = [];
   const devices: Record<string, string> = {};

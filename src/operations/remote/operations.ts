@@ -4,7 +4,7 @@ import { cancelled, inputError, messageOf } from '../../errors';
 import { brief } from '../../text';
 import { describeIssues } from '../../validation';
 import { objectDetection } from '../detection/operation';
-import type { Operation, OperationContext } from '../operation';
+import { framesIn, type Operation, type OperationContext } from '../operation';
 import { TRANSFER, type Catalogue } from './catalogue';
 import type { ToolServer } from './server';
 
@@ -90,7 +90,7 @@ async function attempt(
       };
     }
     const ids = FrameIds.safeParse(args).data?.frame_ids;
-    const frames = context.frames.filter(({ id }) => ids?.includes(id) ?? true);
+    const frames = framesIn(context, ids);
     reply = await server.call(tool.name, args, 'frames' in Fields.parse(tool.inputSchema).properties, {
       ...context,
       frames,
