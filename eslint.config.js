@@ -9,13 +9,15 @@ const layers = (...names) => ({
 });
 const vscode = { regex: '^vscode$', message: 'Only src/editor and src/extension.ts know VS Code.' };
 const native = {
-  regex: '^(node-av|onnxruntime-node|sharp)(/|$)|/worker/(media|perception)/',
+  regex: '^(node-av|onnxruntime-node|sharp)(/|$)|/worker/(media|perception|reconstruction)/',
   allowTypeImports: true,
   message: 'Native code runs in the worker process only.',
 };
 const toolkit = { regex: '^@vscode/webview-ui-toolkit', message: 'Import controls from webview/controls.' };
 const node = { regex: '^node:', message: 'This code does no I/O of its own.' };
-const above = ['runs', 'editor', 'cli', 'debug'];
+const interfaces = ['editor', 'cli', 'debug'];
+const studies = ['evaluation', 'annotation', 'exchange'];
+const above = ['runs', ...studies, ...interfaces];
 
 const forbid = (files, ...patterns) => ({
   files,
@@ -65,7 +67,20 @@ export default defineConfig(
   },
   forbid(['src/**'], vscode, native),
   forbid(['src/editor/**', 'src/extension.ts'], native, layers('cli')),
-  forbid(['src/runs/**'], vscode, native, layers('editor', 'cli', 'debug')),
+  forbid(
+    studies.map((name) => `src/${name}/**`),
+    vscode,
+    native,
+    layers(...interfaces),
+  ),
+  forbid(['src/runs/**'], vscode, native, layers(...studies, ...interfaces)),
+  forbid(
+    ['src/geometry/**'],
+    vscode,
+    native,
+    node,
+    layers('graph', 'storage', 'agents', 'models', 'operations', 'worker', ...above),
+  ),
   forbid(['src/graph/**'], vscode, native, layers('agents', 'models', 'prompts', 'operations', 'storage', ...above)),
   forbid(['src/storage/**'], vscode, native, layers('agents', 'models', 'operations', ...above)),
   forbid(['src/models/**', 'src/operations/**', 'src/prompts/**'], vscode, native, layers('agents', ...above)),

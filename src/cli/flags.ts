@@ -1,7 +1,7 @@
 // What `program.ts` hands each command. Values are validated where they are used.
 import type { OptionChanges } from '../runs/settings';
 
-export interface HostFlags extends Pick<OptionChanges, 'detector' | 'precision' | 'device'> {
+export interface HostFlags extends Pick<OptionChanges, 'detector' | 'precision' | 'device' | 'geometry' | 'preset'> {
   json?: boolean;
   weights?: string;
   tools?: string;
@@ -10,7 +10,7 @@ export interface HostFlags extends Pick<OptionChanges, 'detector' | 'precision' 
   prompts?: string;
 }
 
-export interface AgentFlags extends HostFlags, Pick<OptionChanges, 'model' | 'budget' | 'audit'> {
+export interface AgentFlags extends HostFlags, Omit<OptionChanges, 'roleModels'> {
   roleModel?: string[];
 }
 

@@ -28,7 +28,7 @@ async function list(flags: OpFlags) {
 
 export async function op(words: string[], flags: OpFlags) {
   if (flags.list) return list(flags);
-  const { plan, args = '{}', frames, detector, precision, device } = flags;
+  const { plan, args = '{}', frames } = flags;
   const [operation, ...rest] = words;
   const media = plan === undefined ? rest : words;
   if (media.length === 0)
@@ -52,7 +52,7 @@ export async function op(words: string[], flags: OpFlags) {
     'A plan is {"steps": [{"id", "operation", "arguments"}]}, and arguments are an object.',
   );
 
-  const operating = { media, frames, steps, options: { detector, precision, device } };
+  const operating = { media, frames, steps, options: flags };
   const { records, warnings, setbacks } = await withHost(flags, (host, hooks) => operate(host, operating, hooks));
   printJson(plan === undefined ? records.get('op') : Object.fromEntries(records));
   const errors = [...records].flatMap(([id, record]) =>

@@ -5,25 +5,16 @@ import type { Change } from '../runs/change';
 import type { Finished } from '../runs/execute';
 import { previewChange } from '../runs/preview';
 import { recompute } from '../runs/recompute';
-import type { OptionChanges } from '../runs/settings';
 import { tryTimes } from '../runs/spread';
 import { startRun } from '../runs/start';
 import { viewOf } from '../runs/view';
 import { readRun } from '../storage/run-reader';
-import type { AgentFlags, ChangeFlags, EditFlags, RerunFlags, RunFlags } from './flags';
+import type { ChangeFlags, EditFlags, RerunFlags, RunFlags } from './flags';
 import { withHost } from './host';
+import { optionsIn } from './options';
 import { previewJson, previewLines } from './preview-report';
 import { runJson, runLines } from './run-report';
 import { parseJson, print, printable, printJson, splitPair, warn } from './terminal';
-
-function optionsIn({ model, roleModel = [], budget, audit, detector, precision, device }: AgentFlags): OptionChanges {
-  const roleModels = roleModel.map((pair) => {
-    const [role, name] = splitPair(pair);
-    if (!name) throw inputError(`--role-model ${pair} names no model.`, 'Write ROLE=NAME.');
-    return [role, name] as const;
-  });
-  return { model, roleModels: Object.fromEntries(roleModels), budget, audit, detector, precision, device };
-}
 
 function report({ file, history, branch, result }: Finished, json = false) {
   const view = viewOf(history, branch);

@@ -1,12 +1,24 @@
 // The lines of a run file. Stored runs must open in every later release: add optional fields, change none.
 import * as z from 'zod';
 import { Digest, Sampling } from '../frame';
+import { Figure, Mark } from './figures';
 
 export const FORMAT_VERSION = 1;
 
 const Count = z.int().nonnegative();
 /** `id@round`, unique within a branch. */
 const Ref = z.string();
+
+/** What a run of an evaluation is scored against. No agent sees it. */
+export const Truth = z.object({
+  benchmark: z.string(),
+  /** The question's id. */
+  question: z.string(),
+  task: z.string(),
+  answer: z.string().nullable(),
+  metric: z.enum(['exact', 'relative']),
+});
+export type Truth = z.infer<typeof Truth>;
 
 export const Header = z.object({
   format: z.literal('retac-run'),
@@ -23,6 +35,9 @@ export const Header = z.object({
   media: z.array(z.string()),
   sampling: Sampling,
   trial: Count,
+  truth: Truth.optional(),
+  /** Set if it was made from another tool's trace, and so cannot be recomputed: the trace's id. */
+  imported: z.string().optional(),
 });
 export type Header = z.infer<typeof Header>;
 
@@ -78,6 +93,8 @@ export const Description = z.object({
   /** The frames that it is about, the most telling first. */
   frames: z.array(z.int()).optional(),
   objects: z.array(z.string()).optional(),
+  figure: Figure.optional(),
+  marks: z.array(Mark).optional(),
 });
 export type Description = z.infer<typeof Description>;
 

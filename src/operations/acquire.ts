@@ -1,4 +1,5 @@
 import { getProperty } from 'dot-prop';
+import { Space } from '../geometry/space';
 import { digestOf } from '../graph/digest';
 import { withEdits } from '../graph/edits';
 import { callOne, only, together, type Effect, type Graph, type Node, type Read } from '../graph/graph';
@@ -10,14 +11,27 @@ import { errorIn, type Invocation, type Toolbox } from './toolbox';
 /** A step's operation, with each reference replaced by what it names. */
 export function invocationOf(tools: Toolbox, step: Call, recordOf: (id: string) => unknown): Invocation {
   let error: string | undefined;
+  const spaces = new Map<string, Space>();
   const args = mapReferences(step.arguments, ({ ref, field }) => {
     const record = recordOf(ref);
     if (record === undefined) return (error ??= `it needs ${ref}, which is missing or waits for it in turn`);
     if (errorIn(record) !== undefined) return (error ??= `it needs ${ref}, which failed`);
+    const space = Space.safeParse(record).data;
+    if (space) spaces.set(ref, space);
     const value: unknown = field ? getProperty(record, field) : record;
     return value ?? (error ??= `the record of ${ref} has no value at "${field ?? ''}"`);
   });
-  return error === undefined ? tools.invocation(step.operation, args) : { operation: step.operation, error };
+  error ??= clashIn(spaces);
+  if (error !== undefined) return { operation: step.operation, error };
+  const [space] = spaces.values();
+  return { ...tools.invocation(step.operation, args), ...(space && { space }) };
+}
+
+function clashIn(spaces: Map<string, Space>) {
+  const nameOf = ({ coordinate_frame, units }: Space) => `${coordinate_frame} (${units})`;
+  if (new Set([...spaces.values()].map(nameOf)).size <= 1) return undefined;
+  const each = [...spaces].map(([ref, space]) => `${ref} is in ${nameOf(space)}`);
+  return `values from different coordinate frames cannot be combined: ${each.join(', ')}`;
 }
 
 const effectOf = (tools: Toolbox, name: string): Effect<unknown, Invocation> => ({
@@ -83,7 +97,7 @@ export function acquire<Step extends Call>({ graph, tools, ask }: Means, steps: 
       describe(record) {
         const maker = tools.maker(operation, record);
         if (!maker) return { summary: brief(`Failed: ${errorIn(record) ?? ''}`), tone: 'bad' };
-        return { summary: brief(maker.summarize(record)) };
+        return { summary: brief(maker.summarize(record)), ...maker.draw?.(record) };
       },
       afterEdit(record, paths) {
         const normalized = tools.maker(operation, record)?.normalize?.(record) ?? record;

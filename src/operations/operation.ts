@@ -1,5 +1,7 @@
 import type * as z from 'zod';
 import type { Frame } from '../frame';
+import type { Space } from '../geometry/space';
+import type { Description } from '../graph/entries';
 import type { AnyRole, RoleInputs } from '../models/role';
 import type { Store } from '../storage/store';
 import type { Report } from '../worker/api';
@@ -12,11 +14,17 @@ export interface OperationSettings {
   device?: 'auto' | 'cpu' | 'cuda' | 'webgpu' | 'dml' | 'coreml' | undefined;
   /** DETR's arithmetic on the processor; the default is `int8`. Other devices always use `fp32`. */
   precision?: 'int8' | 'fp32' | undefined;
+  /** Where cameras and depth come from. The default, `auto`, is the first of these that is to be had. */
+  geometry?: 'auto' | 'files' | 'network' | 'colmap' | undefined;
+  /** `paper` does without scale, gravity, background removal and the operations that the paper lacks. */
+  preset?: 'full' | 'paper' | undefined;
 }
 
 /** What decides an operation's result, besides its arguments. */
 export interface Scene {
   frames: Frame[];
+  /** The files or the folder that the frames came from. They may have moved since. */
+  media: { paths: () => string[]; fingerprint: string };
   settings: OperationSettings;
 }
 
@@ -31,6 +39,8 @@ export interface OperationContext extends Scene {
   modelFolder?: string | undefined;
   signal?: AbortSignal | undefined;
   report: Report;
+  /** That of the records which the arguments refer to. Numbers that were typed in have none. */
+  space?: Space | undefined;
 }
 
 export interface OperationResult<Rec> {
@@ -64,6 +74,8 @@ export interface Operation<Args = unknown, Rec = unknown> {
   framesToRead(record: Rec): number[];
   /** The record in a few words. */
   summarize(record: Rec): string;
+  /** What it shows in 3D and on the frames. */
+  draw?(record: Rec): Pick<Description, 'figure' | 'marks' | 'frames' | 'objects'>;
   /** Brings fields that follow from others back in line after a user's edit. */
   normalize?(record: Rec): Rec;
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Space } from '../geometry/space';
 import { shapeOf, type JsonSchema } from '../json-schema';
 import { describeIssues, jsonSchemaOf } from '../validation';
 import type { Report } from '../worker/api';
@@ -22,7 +23,8 @@ export const errorIn = (record: unknown) => ErrorRecord.safeParse(record).data?.
 const FrameIds = z.object({ frame_ids: z.array(z.int()) });
 
 /** An operation with valid arguments, or why there is none. */
-export type Invocation = { operation: string; args: unknown; reply?: unknown } | { operation: string; error: string };
+export type Invocation =
+  { operation: string; args: unknown; space?: Space; reply?: unknown } | { operation: string; error: string };
 
 /** The operations of one run, on its frames. */
 export class Toolbox {
@@ -98,7 +100,8 @@ export class Toolbox {
     const operation = this.find(invocation.operation);
     if ('error' in invocation || !operation)
       return { record: { error: 'error' in invocation ? invocation.error : '' } };
-    return operation.run(invocation.args, { ...this.context, report: this.reporter(node) }, invocation.reply);
+    const { args, space, reply } = invocation;
+    return operation.run(args, { ...this.context, space, report: this.reporter(node) }, reply);
   }
 
   /** The operation, if `record` is one that it made and not an error. */

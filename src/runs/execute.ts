@@ -72,7 +72,8 @@ export function contextFor(host: Host, file: string, journal: Journal, branch: B
     report: onProgress,
     readFrame: (frame, longSide) => restored().then(() => readFrame(frame, longSide, media)),
   });
-  const scene = { ...media, frames, settings: options, modelFolder: host.modelFolder };
+  const source = { paths: () => mediaOf(file, header), fingerprint: header.sampling.fingerprint };
+  const scene = { ...media, frames, media: source, settings: options, modelFolder: host.modelFolder };
   return {
     graph,
     ask: new Asker({ modelFor, frames, templates: templatesOf(journal.history, branch) }),

@@ -1,8 +1,9 @@
 // Operations on their own, with no model and no run file.
 import * as z from 'zod';
-import { RunOptions } from '../agents/options';
+import { PlainOptions, type RunOptions } from '../agents/options';
 import { inputError } from '../errors';
 import { invocationOf } from '../operations/acquire';
+import type { OperationSettings } from '../operations/operation';
 import { operationsFor } from '../operations/registry';
 import { Call, inOrder } from '../operations/steps';
 import { Toolbox } from '../operations/toolbox';
@@ -19,7 +20,7 @@ export interface Operating {
   media: string[];
   frames: number;
   steps: Call[];
-  options: Omit<OptionChanges, 'model' | 'roleModels'>;
+  options: Pick<OptionChanges, keyof OperationSettings>;
 }
 
 export const operationsOf = async (host: Host, { detector }: Pick<RunOptions, 'detector'>, signal?: AbortSignal) =>
@@ -31,14 +32,14 @@ export async function operate(
   { media, frames: count, steps, options }: Operating,
   { signal, onProgress }: RunHooks = {},
 ) {
-  const settings = parseInput(RunOptions, options, 'An option is wrong', 'See "retac op --help".');
+  const settings = parseInput(PlainOptions, options, 'An option is wrong', 'See "retac op --help".');
   if (settings.detector === 'model')
     throw inputError('No language model takes part here.', 'Choose another detector, or use "retac run".');
   const context = { store: storeOf(host), worker: host.worker, signal, report: onProgress };
-  const { frames, warnings } = await loadFrames(media, count, context);
+  const { frames, fingerprint, warnings } = await loadFrames(media, count, context);
   const tools = new Toolbox(
     await operationsOf(host, settings, signal),
-    { ...context, frames, settings, modelFolder: host.modelFolder },
+    { ...context, frames, media: { paths: () => media, fingerprint }, settings, modelFolder: host.modelFolder },
     () => (progress) => onProgress?.(progress),
   );
   const faults = tools.faults(steps);

@@ -1,7 +1,7 @@
 // A branch's options and templates, from what the user asked for and what the parent had.
 import * as z from 'zod';
 import type { Agent } from '../agents/agent';
-import { RunOptions } from '../agents/options';
+import { PlainOptions, RunOptions } from '../agents/options';
 import { inputError } from '../errors';
 import { digestOfBytes } from '../graph/digest';
 import type { Entry, Header } from '../graph/entries';
@@ -10,19 +10,15 @@ import { loadTemplates } from '../prompts/files';
 import { parseInput } from '../validation';
 import { promptFolderOf, type Host } from './host';
 
-const { budget, audit, detector, precision, device } = RunOptions.shape;
+const withoutDefaults = Object.fromEntries<z.ZodType>(
+  Object.entries(PlainOptions.shape).map(([name, option]) => [name, option.unwrap()]),
+) as Record<keyof PlainOptions, z.ZodType> as {
+  [Name in keyof PlainOptions]: z.ZodType<PlainOptions[Name], PlainOptions[Name]>;
+};
 
 /** Options as users give them: models by name, and only what should change. */
 export const OptionChanges = z
-  .object({
-    model: z.string().min(1),
-    roleModels: z.record(z.string(), z.string().min(1)),
-    budget: budget.unwrap(),
-    audit: audit.unwrap(),
-    detector: detector.unwrap(),
-    precision: precision.unwrap(),
-    device: device.unwrap(),
-  })
+  .object({ model: z.string().min(1), roleModels: z.record(z.string(), z.string().min(1)), ...withoutDefaults })
   .partial();
 export type OptionChanges = z.infer<typeof OptionChanges>;
 

@@ -13,17 +13,17 @@ export class Store {
     return join(this.root, 'blobs');
   }
 
-  blobPath(digest: string) {
-    return join(this.blobFolder, `${digest}.jpg`);
+  blobPath(digest: string, extension = 'jpg') {
+    return join(this.blobFolder, `${digest}.${extension}`);
   }
 
-  hasBlob(digest: string) {
-    return existsSync(this.blobPath(digest));
+  hasBlob(digest: string, extension?: string) {
+    return existsSync(this.blobPath(digest, extension));
   }
 
   /** `digest` is given only to rebuild a blob that a run recorded, since encoders differ between machines. */
-  async putBlob(bytes: Uint8Array, digest = digestOfBytes(bytes)) {
-    if (!this.hasBlob(digest)) await write(this.blobPath(digest), bytes);
+  async putBlob(bytes: Uint8Array, digest = digestOfBytes(bytes), extension?: string) {
+    if (!this.hasBlob(digest, extension)) await write(this.blobPath(digest, extension), bytes);
     return digest;
   }
 

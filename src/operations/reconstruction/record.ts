@@ -1,0 +1,22 @@
+import * as z from 'zod';
+import { Digest } from '../../frame';
+import { Extrinsics, Intrinsics, Space } from '../../geometry/space';
+
+export const ReconstructionArgs = z.strictObject({
+  frame_ids: z.array(z.int().positive()).min(1).optional().describe('The frames to place. Default: all of them.'),
+});
+export type ReconstructionArgs = z.infer<typeof ReconstructionArgs>;
+
+export const ReconstructionRecord = z.object({
+  source: z.string().describe('Where it came from: files, network, colmap, or a tool of yours.'),
+  ...Space.shape,
+  cloud: Digest.describe('Names the points of the scene, for other operations.'),
+  metric_scale: z.number().positive().nullable().describe('Metres per unit of the source, already applied; or null.'),
+  frame_ids: z.array(z.int().positive()),
+  camera_extrinsics: z
+    .array(Extrinsics.nullable())
+    .describe('World to camera, for each of frame_ids; null for a frame that could not be placed.'),
+  camera_intrinsics: z.array(Intrinsics.nullable()),
+  notes: z.array(z.string()).describe('What is missing or doubtful, and why.'),
+});
+export type ReconstructionRecord = z.infer<typeof ReconstructionRecord>;
