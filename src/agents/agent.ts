@@ -5,6 +5,7 @@ import type { Branch, Visit } from '../graph/history';
 import type { Asker } from '../models/ask';
 import type { AnyRole } from '../models/role';
 import type { RuleBook } from '../models/rule-model';
+import type { Operation } from '../operations/operation';
 import type { Toolbox } from '../operations/toolbox';
 import type { RunOptions } from './options';
 import type { Task } from './task';
@@ -28,10 +29,15 @@ export interface Editing {
 
 export interface Agent {
   name: string;
+  /** What it does, in a few words, for a user who is choosing one. */
+  description: string;
   stages: string[];
   checkedStages: string[];
   roles: readonly AnyRole[];
-  rules: RuleBook;
+  /** Its own, besides the common ones. */
+  operations?: readonly Operation[];
+  /** Without them it needs a language model. */
+  rules?: RuleBook;
   run(context: AgentContext): Promise<Result>;
   editing(visit: Visit, context: Pick<AgentContext, 'task' | 'tools'> & { branch: Branch }): Editing | undefined;
 }

@@ -31,6 +31,11 @@ export class Task {
     return choice && ['', choice.text.toLowerCase()].includes(rest.toLowerCase()) ? choice.letter : null;
   }
 
+  answerFaults({ candidate_answer }: { candidate_answer: string | null }) {
+    const isUsable = !candidate_answer?.trim() || this.answerIn(candidate_answer) !== null;
+    return isUsable ? [] : ["candidate_answer must be a choice's letter"];
+  }
+
   /** "C stool" for C. */
   spell(answer: string) {
     const choice = this.asked.choices.find((one) => one.letter === answer);

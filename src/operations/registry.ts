@@ -9,10 +9,12 @@ import type { ToolServer } from './remote/server';
 /** The roles that operations give a language model. Every agent has them besides its own. */
 export const OPERATION_ROLES = [detectorRole];
 
+/** The common operations and an agent's `added` ones. A tool of the user's replaces any of them. */
 export function operationsFor(
   { detector, tools }: Pick<OperationSettings, 'detector'> & { tools?: Catalogue | undefined },
   server?: ToolServer,
+  added: readonly Operation[] = [],
 ) {
-  const own: Operation[] = [inspectFrames, detector === 'model' ? modelDetection : objectDetection];
+  const own: Operation[] = [inspectFrames, detector === 'model' ? modelDetection : objectDetection, ...added];
   return tools ? withRemoteTools(own, tools, server) : own;
 }

@@ -1,6 +1,7 @@
 // Which model plays each role.
 import type { Agent } from '../agents/agent';
 import type { RunOptions } from '../agents/options';
+import { rulesOf } from '../agents/registry';
 import { digestOf } from '../graph/digest';
 import { unique } from '../lists';
 import type { Cast } from '../models/ask';
@@ -25,7 +26,7 @@ export function casting(
   };
   return (role, using) => {
     const spec = using === undefined ? (options.roleModels[role] ?? options.model) : ModelSpec.parse(using);
-    return spec.name === RULES ? new RuleModel(agent.rules) : new EndpointModel(spec, { ...surroundings, endpoint });
+    return spec.name === RULES ? new RuleModel(rulesOf(agent)) : new EndpointModel(spec, { ...surroundings, endpoint });
   };
 }
 

@@ -66,7 +66,8 @@ export function contextFor(host: Host, file: string, journal: Journal, branch: B
     },
   });
   const { frames } = header.sampling;
-  const modelFor = casting(host, findAgent(header.agent), options, {
+  const agent = findAgent(header.agent);
+  const modelFor = casting(host, agent, options, {
     frames,
     signal,
     report: onProgress,
@@ -74,10 +75,11 @@ export function contextFor(host: Host, file: string, journal: Journal, branch: B
   });
   const source = { paths: () => mediaOf(file, header), fingerprint: header.sampling.fingerprint };
   const scene = { ...media, frames, media: source, settings: options, modelFolder: host.modelFolder };
+  const operations = operationsFor(options, host.tools, agent.operations);
   return {
     graph,
     ask: new Asker({ modelFor, frames, templates: templatesOf(journal.history, branch) }),
-    tools: new Toolbox(operationsFor(options, host.tools), scene, (node) => (progress) => onProgress?.(progress, node)),
+    tools: new Toolbox(operations, scene, (node) => (progress) => onProgress?.(progress, node)),
     task: new Task(header),
     options,
   } satisfies AgentContext;

@@ -1,6 +1,7 @@
 // Operations on their own, with no model and no run file.
 import * as z from 'zod';
 import { PlainOptions, type RunOptions } from '../agents/options';
+import { AGENT_OPERATIONS } from '../agents/registry';
 import { inputError } from '../errors';
 import { invocationOf } from '../operations/acquire';
 import type { OperationSettings } from '../operations/operation';
@@ -24,7 +25,7 @@ export interface Operating {
 }
 
 export const operationsOf = async (host: Host, { detector }: Pick<RunOptions, 'detector'>, signal?: AbortSignal) =>
-  operationsFor({ detector, tools: await todaysTools(host, undefined, signal) }, host.tools);
+  operationsFor({ detector, tools: await todaysTools(host, undefined, signal) }, host.tools, AGENT_OPERATIONS);
 
 /** Each step's record by its id, and what the surroundings withheld. */
 export async function operate(
@@ -45,6 +46,12 @@ export async function operate(
   const faults = tools.faults(steps);
   if (faults.length > 0)
     throw inputError(`This cannot run: ${faults.join('; ')}.`, '"retac op --list" shows each operation\'s arguments.');
+  const needy = steps.find(({ operation }) => tools.find(operation)?.consult);
+  if (needy)
+    throw inputError(
+      `${needy.operation} asks a language model, and none takes part here.`,
+      'Use "retac run", or replace it with a tool of yours (--tools).',
+    );
 
   const records = new Map<string, unknown>(steps.map(({ id }) => [id, undefined]));
   const setbacks: string[] = [];

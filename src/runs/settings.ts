@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { Agent } from '../agents/agent';
 import { PlainOptions, RunOptions } from '../agents/options';
+import { rulesOf } from '../agents/registry';
 import { inputError } from '../errors';
 import { digestOfBytes } from '../graph/digest';
 import type { Entry, Header } from '../graph/entries';
@@ -48,7 +49,9 @@ export function changedOptions(
       ...Object.entries(roleModels).map(([role, name]) => [role, models.spec(name)] as const),
     ]),
   });
-  if (options.model.name === RULES) agent.rules.admit(asked.question, asked.choices);
+  if (options.model.name === RULES) rulesOf(agent).admit(asked.question, asked.choices);
+  // Throws for an agent that has none, before the roles that do have a model are paid for.
+  if (Object.values(options.roleModels).some(({ name }) => name === RULES)) rulesOf(agent);
   if (options.detector === 'model' && (options.roleModels.detector ?? options.model).name === RULES) {
     throw inputError(
       'The built-in rules cannot draw boxes.',

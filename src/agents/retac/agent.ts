@@ -9,6 +9,7 @@ import { STAGE } from './state';
 
 export const retacAgent: Agent = {
   name: 'retac',
+  description: 'Measures what a first look leaves open, and checks each stage',
   stages: Object.values(STAGE),
   checkedStages: Check.shape.stage.options,
   roles: [...ROLES, ...OPERATION_ROLES],

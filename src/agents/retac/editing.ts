@@ -3,14 +3,10 @@ import * as z from 'zod';
 import { referencesIn } from '../../operations/steps';
 import { jsonSchemaOf } from '../../validation';
 import type { Agent } from '../agent';
+import { Candidate, refined } from '../replies';
 import { observationFaults } from './evidence';
 import { planFaults } from './planning';
-import { Candidate, Check, Evidence, Need, PlanReply, Reasoning, Requirement, Step, Verdict } from './schemas';
-
-const refined = <S extends z.ZodObject>(schema: S, faults: (value: z.infer<S>) => string[]) =>
-  schema.superRefine((value, context) => {
-    for (const message of faults(value)) context.addIssue({ code: 'custom', message });
-  });
+import { Check, Evidence, Need, PlanReply, Reasoning, Requirement, Step, Verdict } from './schemas';
 
 export const editing: Agent['editing'] = (visit, { task, tools, branch }) => {
   const inRound = (kind: string) =>
@@ -21,14 +17,10 @@ export const editing: Agent['editing'] = (visit, { task, tools, branch }) => {
     inRound('requirement')
       .filter((one) => (stage ?? one.stage) === one.stage)
       .map(({ value }) => Need.parse(value));
-  const answerFaults = ({ candidate_answer }: { candidate_answer: string | null }) =>
-    candidate_answer === null || task.answerIn(candidate_answer) !== null
-      ? []
-      : ["candidate_answer must be a choice's letter"];
 
   switch (visit.kind) {
     case 'native':
-      return { schema: refined(z.object({ candidate_answer: Candidate }), answerFaults) };
+      return { schema: refined(z.object({ candidate_answer: Candidate }), (reply) => task.answerFaults(reply)) };
     case 'requirement':
       return { schema: Requirement.pick({ status: true, description: true }) };
     case 'evidence': {

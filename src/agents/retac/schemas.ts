@@ -2,15 +2,9 @@
 import * as z from 'zod';
 import { Judgement, Proposal as AnyProposal } from '../../graph/verdict';
 import { Call, Id } from '../../operations/steps';
-
-// A model that is not held to the schema often leaves out what it has none of.
-const orNull = <T extends z.ZodType>(schema: T) => schema.nullable().default(null);
-const orEmpty = <T extends z.ZodType>(item: T) => z.array(item).default([]);
+import { Candidate, orEmpty, orNull } from '../replies';
 
 const Value = z.union([z.number(), z.string()]);
-export const Candidate = z
-  .preprocess((candidate) => (typeof candidate === 'number' ? String(candidate) : candidate), orNull(z.string()))
-  .describe("A choice's letter, or a number in the units asked for");
 
 export const Need = z.object({ id: Id, description: z.string() });
 export type Need = z.infer<typeof Need>;

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { findAgent } from '../../agents/registry';
+import { findAgent, rulesOf } from '../../agents/registry';
 import { messageOf } from '../../errors';
 import { RULES } from '../../models/spec';
 import { Asking, startRun } from '../../runs/start';
@@ -87,7 +87,7 @@ function remarkOn(choices: readonly string[]) {
 function refusalOf(question: string, choices: readonly string[]) {
   if (chosenModel() !== RULES) return undefined;
   try {
-    findAgent(Asking.shape.agent.parse(undefined)).rules.admit(question, choices);
+    rulesOf(findAgent(Asking.shape.agent.parse(undefined))).admit(question, choices);
     return undefined;
   } catch (error) {
     // The cause only: the dialog's button is the remedy.

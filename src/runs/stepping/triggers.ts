@@ -1,7 +1,7 @@
 // What a breakpoint can be set on.
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { AGENTS } from '../../agents/registry';
+import { AGENT_OPERATIONS, AGENTS } from '../../agents/registry';
 import { CheckValue, passes } from '../../graph/verdict';
 import { unique } from '../../lists';
 import { PromptRequest } from '../../models/model';
@@ -29,7 +29,9 @@ const calledAt = ({ calls }: Place, name: string) => calls.some(({ effect }) => 
 /** A role or an operation, before its call; else a node's id, ref or kind, once it has its value. */
 export function onName(name: string): Trigger {
   const calls = unique(
-    [...AGENTS.flatMap(({ roles }) => roles), ...operationsFor({ detector: 'auto' })].map((one) => one.name),
+    [...AGENTS.flatMap(({ roles }) => roles), ...operationsFor({ detector: 'auto' }), ...AGENT_OPERATIONS].map(
+      (one) => one.name,
+    ),
   );
   const isNode = ({ visit }: Place) => !calls.includes(name) && [visit?.id, visit?.ref, visit?.kind].includes(name);
   return {
