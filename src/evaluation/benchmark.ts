@@ -18,7 +18,8 @@ export interface Question {
   media: string[] | (() => Promise<Uint8Array[]>);
 }
 
-export type Scored = Pick<Question, 'task' | 'subset'> & { score: number };
+/** `weight` is how many answers the score is the mean of: 1 unless it is given. */
+export type Scored = Pick<Question, 'task' | 'subset'> & { score: number; weight?: number };
 
 /** In percent. */
 export interface Scores {
@@ -28,7 +29,14 @@ export interface Scores {
 
 export interface Benchmark {
   name: string;
-  /** Refuses a missing column and a repeated id. Whether the media exists is for the caller to check. */
+  /** As papers print it. */
+  title: string;
+  /** Column headings for the tasks that it knows, in the order of its makers' tables. */
+  headings: Readonly<Record<string, string>>;
+  /**
+   * `data` is a file, or the folder that was downloaded. Media is looked for beside it unless a folder is given.
+   * Refuses a missing column and a repeated id. Whether the media exists is for the caller to check.
+   */
   read(data: string, mediaFolder: string | undefined): Promise<Question[]>;
   /** Combines scores of 0 to 1 as the benchmark's makers do. */
   summarize(scored: readonly Scored[]): Scores;

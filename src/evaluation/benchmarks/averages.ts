@@ -1,0 +1,26 @@
+import { groupBy, sum } from '../../lists';
+import type { Scored, Scores } from '../benchmark';
+
+export const mean = (numbers: readonly number[]) => (numbers.length > 0 ? sum(numbers) / numbers.length : 0);
+
+/** The mean over questions, in percent. */
+export function percent(scored: readonly Scored[]) {
+  const total = sum(scored.map(({ weight = 1 }) => weight));
+  return total > 0 ? (100 * sum(scored.map(({ score, weight = 1 }) => score * weight))) / total : 0;
+}
+
+/** A score for each group, under its name. */
+export const scoresBy = (scored: readonly Scored[], nameOf: (one: Scored) => string, score = percent) =>
+  Object.fromEntries([...groupBy(scored, nameOf)].map(([name, group]) => [name, score(group)]));
+
+/** Each group counts the same, however many questions it has. */
+export const meanBy = (scored: readonly Scored[], nameOf: (one: Scored) => string, score = percent) =>
+  mean(Object.values(scoresBy(scored, nameOf, score)));
+
+export const taskOf = ({ task }: Scored) => task;
+
+/** Each question counts the same. */
+export const overRows = (scored: readonly Scored[]): Scores => ({
+  overall: percent(scored),
+  tasks: scoresBy(scored, taskOf),
+});
