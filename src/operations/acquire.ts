@@ -1,26 +1,28 @@
 import { getProperty } from 'dot-prop';
-import { Space } from '../geometry/space';
+import type { Space } from '../geometry/space';
 import { digestOf } from '../graph/digest';
 import { withEdits } from '../graph/edits';
 import { callOne, only, together, type Effect, type Graph, type Node, type Read } from '../graph/graph';
 import type { Asker } from '../models/ask';
 import { brief } from '../text';
+import { spaceAt, spread, type SpreadCall } from './composite';
 import { identities, inOrder, mapReferences, referencesIn, type Call } from './steps';
 import { errorIn, type Invocation, type Toolbox } from './toolbox';
 
 /** A step's operation, with each reference replaced by what it names. */
-export function invocationOf(tools: Toolbox, step: Call, recordOf: (id: string) => unknown): Invocation {
+export function invocationOf(tools: Toolbox, step: SpreadCall, recordOf: (id: string) => unknown): Invocation {
   let error: string | undefined;
   const spaces = new Map<string, Space>();
   const args = mapReferences(step.arguments, ({ ref, field }) => {
     const record = recordOf(ref);
     if (record === undefined) return (error ??= `it needs ${ref}, which is missing or waits for it in turn`);
     if (errorIn(record) !== undefined) return (error ??= `it needs ${ref}, which failed`);
-    const space = Space.safeParse(record).data;
-    if (space) spaces.set(ref, space);
+    const space = spaceAt(record, field);
+    if (space) spaces.set(field ? `${ref}.${field}` : ref, space);
     const value: unknown = field ? getProperty(record, field) : record;
     return value ?? (error ??= `the record of ${ref} has no value at "${field ?? ''}"`);
   });
+  if (step.gathers && error === undefined) return { operation: step.operation, args };
   error ??= clashIn(spaces);
   if (error !== undefined) return { operation: step.operation, error };
   const [space] = spaces.values();
@@ -54,20 +56,31 @@ interface Means {
   ask: Asker;
 }
 
-/** Starts each step as soon as the records that it needs exist. Gives each step's `record/<id>` node. */
-export function acquire<Step extends Call>({ graph, tools, ask }: Means, steps: readonly Node<Step>[], stage: string) {
-  const calls = steps.map((node) => ({ ...node.value, node }));
+/**
+ * Starts each step as soon as the records that it needs exist. Gives each step's `record/<id>` node.
+ * A higher `attempt` runs them all again.
+ */
+export function acquire<Step extends Call>(
+  { graph, tools, ask }: Means,
+  steps: readonly Node<Step>[],
+  stage: string,
+  attempt = 0,
+) {
+  const calls = steps.flatMap((node) => spread(node.value).map((call) => ({ ...call, node })));
   const identity = identities(calls);
   const { ordered, stuck } = inOrder(calls);
   const records = new Map<string, Promise<Node>>();
 
-  async function start({ id, operation, arguments: args, node }: (typeof calls)[number]) {
-    const needed = await together(referencesIn(args).flatMap((ref) => records.get(ref) ?? []));
-    const invocation = (read: Read) =>
-      invocationOf(tools, read(node), (ref) => {
+  async function start(call: (typeof calls)[number]) {
+    const { id, operation, within, node } = call;
+    const needed = await together(referencesIn(call.arguments).flatMap((ref) => records.get(ref) ?? []));
+    const invocation = (read: Read) => {
+      read(node);
+      return invocationOf(tools, call, (ref) => {
         const record = needed.find((other) => other.id === `record/${ref}`);
         return record && read(record);
       });
+    };
     const consultation = tools.consultation(invocation(({ value }) => value));
     const consulted =
       consultation &&
@@ -78,6 +91,7 @@ export function acquire<Step extends Call>({ graph, tools, ask }: Means, steps: 
           id: `${consultation.role.name}/${id}`,
           identity: [consultation.role.name, identity.get(id)],
           stage,
+          attempt,
           kind: 'consultation',
           doing: `Asking the model for ${operation}`,
           inputs(read) {
@@ -91,6 +105,8 @@ export function acquire<Step extends Call>({ graph, tools, ask }: Means, steps: 
       id: `record/${id}`,
       identity: ['record', identity.get(id)],
       stage,
+      attempt,
+      parent: within && `record/${within}`,
       kind: 'record',
       doing: `Running ${operation}`,
       inputs: (read) => ({ ...invocation(read), ...(consulted && { reply: read(consulted) }) }),
@@ -113,6 +129,8 @@ export function acquire<Step extends Call>({ graph, tools, ask }: Means, steps: 
   for (const call of [...ordered, ...stuck]) records.set(call.id, start(call));
   return steps.flatMap((step) => {
     const record = records.get(step.value.id);
-    return record ? { step, record } : [];
+    const inner = calls.filter(({ within }) => within === step.value.id).flatMap(({ id }) => records.get(id) ?? []);
+    // An inner step that nothing uses must still end before the step does.
+    return record ? { step, record: together([...inner, record]).then(() => record) } : [];
   });
 }

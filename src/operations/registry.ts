@@ -1,3 +1,4 @@
+import { COMPOSITE, compositeOf } from './composite';
 import { objectDetection } from './detection/operation';
 import { inspectFrames } from './inspect-frames';
 import { detectorRole, modelDetection } from './model-detection';
@@ -16,5 +17,6 @@ export function operationsFor(
   added: readonly Operation[] = [],
 ) {
   const own: Operation[] = [inspectFrames, detector === 'model' ? modelDetection : objectDetection, ...added];
-  return tools ? withRemoteTools(own, tools, server) : own;
+  const primitives = (tools ? withRemoteTools(own, tools, server) : own).filter(({ name }) => name !== COMPOSITE);
+  return [...primitives, compositeOf(primitives)] as Operation[];
 }

@@ -12,14 +12,19 @@ export type Call = z.infer<typeof Call>;
 export const Reference = z.strictObject({ ref: z.string(), field: z.string().nullish() });
 export type Reference = z.infer<typeof Reference>;
 
+const InnerSteps = z.array(z.object({ id: z.string() }));
+
+/** Replaces references to other steps. Those among a composite's inner steps are its own affair, and stay. */
 export function mapReferences(value: unknown, replace: (reference: Reference) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapReferences(item, replace));
   if (typeof value !== 'object' || value === null) return value;
   const reference = 'ref' in value ? Reference.safeParse(value).data : undefined;
   if (reference) return replace(reference);
+  const inner = 'operations' in value ? InnerSteps.safeParse(value.operations).data : undefined;
+  const scoped = inner ? (to: Reference) => (inner.some(({ id }) => id === to.ref) ? to : replace(to)) : replace;
   // A null argument takes its default, just as one that is left out.
   const given = Object.entries(value).filter(([, item]) => item !== null);
-  return Object.fromEntries(given.map(([name, item]) => [name, mapReferences(item, replace)]));
+  return Object.fromEntries(given.map(([name, item]) => [name, mapReferences(item, scoped)]));
 }
 
 export function referencesIn(value: unknown) {

@@ -1,8 +1,10 @@
+import { setProperty } from 'dot-prop';
 import * as z from 'zod';
 import type { Space } from '../geometry/space';
 import { shapeOf, type JsonSchema } from '../json-schema';
 import { describeIssues, jsonSchemaOf } from '../validation';
 import type { Report } from '../worker/api';
+import { COMPOSITE, compositeFaults, spread } from './composite';
 import type { Operation, OperationContext, OperationResult } from './operation';
 import { inOrder, mapReferences, Reference, referencesIn, repeatedIds, unknownFrames, type Call } from './steps';
 
@@ -45,14 +47,20 @@ export class Toolbox {
   /** What a planner may write as a step's arguments. */
   argumentSchemas(): JsonSchema[] {
     const reference = jsonSchemaOf(Reference);
-    return this.operations.map(({ args }) => {
-      const { properties = {}, required } = jsonSchemaOf(args);
-      const fields = Object.entries(properties).map(([name, field]): [string, JsonSchema] => [
-        name,
-        { anyOf: [field, reference] },
-      ]);
-      return { type: 'object', properties: Object.fromEntries(fields), required };
-    });
+    const primitives = this.operations
+      .filter(({ name }) => name !== COMPOSITE)
+      .map(({ args }): JsonSchema => {
+        const { properties = {}, required } = jsonSchemaOf(args);
+        const fields = Object.entries(properties).map(([name, field]): [string, JsonSchema] => [
+          name,
+          { anyOf: [field, reference] },
+        ]);
+        return { type: 'object', properties: Object.fromEntries(fields), required };
+      });
+    const composite = this.find(COMPOSITE);
+    if (!composite) return primitives;
+    const inner = 'properties.operations.items.properties.arguments';
+    return [...primitives, setProperty(jsonSchemaOf(composite.args), inner, { anyOf: primitives })];
   }
 
   invocation(operation: string, given: unknown): Invocation {
@@ -66,21 +74,23 @@ export class Toolbox {
   }
 
   /** What is wrong with steps, as far as can be told before any of them runs. */
-  faults(steps: readonly Call[]) {
+  faults(planned: readonly Call[]) {
+    const steps = planned.flatMap(spread);
     const { stuck } = inOrder(steps);
     const faults = steps.flatMap((step) => {
       const references = referencesIn(step.arguments);
       const missing = references.find((ref) => !steps.some(({ id }) => id === ref));
       if (missing !== undefined) return [`${step.id} refers to ${missing}, which is not a step`];
       if (stuck.includes(step)) return [`${step.id} waits for a cycle of steps`];
-      if (references.length > 0 && this.find(step.operation)) return [];
+      const isSpread = step.operation !== COMPOSITE || step.gathers === true;
+      if (references.length > 0 && isSpread && this.find(step.operation)) return [];
       const invocation = this.invocation(
         step.operation,
         mapReferences(step.arguments, () => null),
       );
       return 'error' in invocation ? [`${step.id}: ${invocation.error}`] : [];
     });
-    return [...repeatedIds(steps), ...faults];
+    return [...planned.flatMap(compositeFaults), ...repeatedIds(steps), ...faults];
   }
 
   consultation(invocation: Invocation) {

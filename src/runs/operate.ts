@@ -4,6 +4,7 @@ import { PlainOptions, type RunOptions } from '../agents/options';
 import { AGENT_OPERATIONS } from '../agents/registry';
 import { inputError } from '../errors';
 import { invocationOf } from '../operations/acquire';
+import { spread } from '../operations/composite';
 import type { OperationSettings } from '../operations/operation';
 import { operationsFor } from '../operations/registry';
 import { Call, inOrder } from '../operations/steps';
@@ -55,7 +56,7 @@ export async function operate(
 
   const records = new Map<string, unknown>(steps.map(({ id }) => [id, undefined]));
   const setbacks: string[] = [];
-  for (const step of inOrder(steps).ordered) {
+  for (const step of inOrder(steps.flatMap(spread)).ordered) {
     const { record, setback } = await tools.run(
       invocationOf(tools, step, (id) => records.get(id)),
       step.id,
