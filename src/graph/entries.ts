@@ -23,6 +23,8 @@ export type Truth = z.infer<typeof Truth>;
 export const Header = z.object({
   format: z.literal('retac-run'),
   version: z.literal(FORMAT_VERSION),
+  /** Tells apart runs of one question that began in the same instant. Labels name a run by it. */
+  id: z.string().optional(),
   created: z.string(),
   agent: z.string(),
   /** The graph's columns, left to right. */

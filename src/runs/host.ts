@@ -22,7 +22,7 @@ export interface Host {
   tools?: ToolServer | undefined;
 }
 
-export const storeOf = (host: Host) => new Store(join(host.folder, HOME));
+export const storeOf = (host: Pick<Host, 'folder'>) => new Store(join(host.folder, HOME));
 export const runFolderOf = (host: Host) => join(host.folder, HOME, 'runs');
 export const promptFolderOf = (host: Host) => host.promptFolder ?? join(host.folder, HOME, 'prompts');
 

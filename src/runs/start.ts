@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import * as z from 'zod';
@@ -58,6 +58,7 @@ async function start(host: Host, asking: Asking, hooks: RunHooks) {
   const header: Header = {
     format: 'retac-run',
     version: FORMAT_VERSION,
+    id: randomUUID(),
     created,
     agent: agent.name,
     stages: agent.stages,

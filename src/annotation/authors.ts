@@ -1,0 +1,9 @@
+import type { Author } from './label';
+
+/** An author as every view names them. A program's or a model's name always says what it is. */
+export const credit = ({ annotator, madeBy }: Author) =>
+  madeBy === 'person' ? annotator : `${annotator} (${madeBy}-labelled)`;
+
+export const sameAuthor = (a: Author, b: Author) => a.annotator === b.annotator && a.madeBy === b.madeBy;
+
+export const byPerson = ({ madeBy }: Author) => madeBy === 'person';
