@@ -88,5 +88,6 @@ export default defineConfig(
   forbid(['src/debug/**'], vscode, native, layers('agents', 'editor', 'cli')),
   forbid(['src/worker/**'], vscode, layers('agents', 'models', ...above)),
   forbid(['webview/**'], vscode, node, toolkit, hostCode),
+  forbid(['webview/standalone/**'], vscode, node, toolkit),
   forbid(['webview/controls.tsx'], vscode, node, hostCode),
 );

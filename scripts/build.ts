@@ -38,7 +38,11 @@ await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: { webview: 'webview/main.tsx' },
+    entryPoints: {
+      standalone: 'webview/standalone/main.ts',
+      space: 'webview/space/stage/main.ts',
+      webview: 'webview/main.tsx',
+    },
     target: 'chrome130',
     define: { 'process.env.NODE_ENV': '"production"' },
   }),

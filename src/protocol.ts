@@ -1,5 +1,7 @@
 // Every message between the extension host and the run editor's webview. The webview imports only the types.
 import * as z from 'zod';
+import { Digest } from './frame';
+import type { DrawnPoints } from './geometry/drawn-points';
 import type { JsonSchema } from './json-schema';
 import type { PromptRequest } from './models/model';
 import type { Detection } from './operations/detection/record';
@@ -26,8 +28,12 @@ export interface FrameBox extends Detection {
   index: number;
 }
 
-/** A frame's picture is at `${folder}/${digest}.jpg`. */
-export type Pictures = { state: 'ready'; folder: string } | { state: 'loading' } | ({ state: 'missing' } & Failure);
+/** A frame's picture is at `${folder}/${digest}.jpg`, or in an exported page at `embedded[digest]`. */
+export type Pictures =
+  | { state: 'ready'; folder: string }
+  | { state: 'ready'; embedded: Record<string, string> }
+  | { state: 'loading' }
+  | ({ state: 'missing' } & Failure);
 
 export interface Snapshot {
   file: string;
@@ -43,6 +49,8 @@ export interface Snapshot {
   trusted: boolean;
   /** This window is writing the run, and so can cancel it. */
   working: boolean;
+  /** The page is an exported file, with no editor around it. */
+  exported?: boolean;
 }
 
 export interface Inspection extends NodeDetail {
@@ -86,6 +94,10 @@ const Command = z.enum([
 ]);
 export type Command = z.infer<typeof Command>;
 
+/** Any page's request to save a file that it made. `name` is what the dialog suggests. */
+export const SaveRequest = z.object({ name: z.string(), text: z.string() });
+export type SaveRequest = z.infer<typeof SaveRequest>;
+
 const branch = z.string();
 const node = z.string();
 
@@ -102,6 +114,9 @@ export const REQUESTS = {
   cancel: z.object({}),
   compare: z.object({ branch, rival: Rival }),
   restorePictures: z.object({}),
+  picture: z.object({ digest: Digest }),
+  points: z.object({ cloud: Digest }),
+  save: SaveRequest,
   openAsText: z.object({}),
   command: z.object({ command: Command, branch: branch.optional(), node: node.optional() }),
 };
@@ -111,6 +126,9 @@ interface Replies {
   /** `boxes` are those of the branch with the draft's edits. */
   preview: Preview & { boxes: FrameBox[] };
   compare: Comparison;
+  /** As a data address; undefined if the frame is missing. */
+  picture: string | undefined;
+  points: DrawnPoints;
 }
 
 type Requests = typeof REQUESTS;

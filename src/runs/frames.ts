@@ -74,6 +74,10 @@ export async function readFrame(frame: Frame, longSide: number, context: MediaCo
   return shrunk;
 }
 
+/** A stored frame as a data address, for a file that must stand alone. */
+export const pictureOf = async (store: Store, digest: string) =>
+  `data:image/jpeg;base64,${await readFile(store.blobPath(digest), 'base64')}`;
+
 interface MediaFile {
   path: string;
   size: number;

@@ -2,7 +2,7 @@
 import type { Frame } from '../frame';
 import { costOf, type Cost } from '../graph/cost';
 import { staleEdits } from '../graph/edits';
-import type { Edit, Result } from '../graph/entries';
+import type { Edit, Result, Truth } from '../graph/entries';
 import { isFinished, type Branch, type History, type Visit } from '../graph/history';
 import { findBranch, ordinaryBranches } from '../graph/lookup';
 import { CheckValue, worstResult, type Judgement, type Proposal } from '../graph/verdict';
@@ -44,6 +44,8 @@ export interface RunView {
   agent: string;
   question: string;
   choices: string[];
+  /** Of an evaluation's run. */
+  truth: Truth | undefined;
   stages: string[];
   frames: Frame[];
   /** About the media, and about what the surroundings withheld. */
@@ -63,7 +65,7 @@ export interface RunView {
 
 /** `live`: a process holds the file's lock. */
 export function viewOf(history: History, branchId?: string, live = false): RunView {
-  const { agent, question, choices, stages, sampling } = history.header;
+  const { agent, question, choices, truth, stages, sampling } = history.header;
   const branch = findBranch(history, branchId);
   const branchView = ({ id, parent, label, created, madeBy, result }: Branch): BranchView => {
     const status = result?.status ?? (live && id === history.lastWritten ? 'RUNNING' : 'STOPPED');
@@ -79,6 +81,7 @@ export function viewOf(history: History, branchId?: string, live = false): RunVi
     agent,
     question,
     choices,
+    truth,
     stages,
     frames: sampling.frames,
     warnings: unique([...sampling.warnings, ...setbacks]),

@@ -4,7 +4,8 @@ import type { Pictures } from '../../src/protocol';
 /** Decorative: whatever holds it names the frame. */
 export function Picture({ digest, pictures }: { digest: string; pictures: Pictures }) {
   if (pictures.state !== 'ready') return <span className="picture" />;
-  return <img className="picture" src={`${pictures.folder}/${digest}.jpg`} alt="" loading="lazy" draggable={false} />;
+  const address = 'folder' in pictures ? `${pictures.folder}/${digest}.jpg` : pictures.embedded[digest];
+  return <img className="picture" src={address} alt="" loading="lazy" draggable={false} />;
 }
 
 export const timeOf = ({ time }: Pick<Frame, 'time'>) => (time === null ? '' : `${time.toFixed(2)} s`);

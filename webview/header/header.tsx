@@ -9,6 +9,7 @@ import { NodeLink } from '../notice';
 import { useStore } from '../state/store';
 import { Notices } from './notices';
 import { Toolbar } from './toolbar';
+import { Truth } from './truth';
 
 const STATUS_LOOK: Record<BranchView['status'], [icon: string, tone?: string]> = {
   DIRECT: ['arrow-right'],
@@ -65,6 +66,7 @@ export function Header({ snapshot }: { snapshot: Snapshot }) {
             Newly spent: {describeCost(cost.new)}
           </span>
         )}
+        <Truth view={view} />
         <FirstFailure view={view} />
       </div>
       <Notices snapshot={snapshot} />

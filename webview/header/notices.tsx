@@ -5,14 +5,14 @@ import { ErrorNotice, Notice, Problem } from '../notice';
 import { release, runCommand } from '../state/actions';
 import { draftOf, isLocked, useStore } from '../state/store';
 
-export function Notices({ snapshot: { view, trusted } }: { snapshot: Snapshot }) {
+export function Notices({ snapshot: { view, trusted, exported } }: { snapshot: Snapshot }) {
   const locked = useStore(isLocked);
   const draft = useStore(draftOf);
   const { status, result } = view.branch;
   const stale = new Set(view.edits.filter((edit) => edit.stale).map(({ node }) => node));
   return (
     <div className="notices">
-      {!trusted && (
+      {!trusted && !exported && (
         <Notice severity="info" text="This workspace is not trusted, so the run is read-only.">
           <Button onClick={() => runCommand('header', 'workbench.trust.manage')}>Manage Trust</Button>
         </Notice>

@@ -6,12 +6,11 @@ import { resume, runCommand, showBranch, step } from '../state/actions';
 import { isLocked, useStore } from '../state/store';
 import { Search } from './search';
 
+const run = (command: Command) => () => runCommand('header', command);
+
 export function Toolbar({ snapshot }: { snapshot: Snapshot }) {
-  const { view, working, trusted } = snapshot;
+  const { view, exported } = snapshot;
   const { branch, branches, choices } = view;
-  const locked = useStore(isLocked);
-  const { past, future } = useStore((state) => state.timeline);
-  const run = (command: Command) => () => runCommand('header', command);
   // An experiment is not in the list, but can be the branch that is shown.
   const listed = branches.some(({ id }) => id === branch.id) ? branches : [...branches, branch];
   const options = listed.toReversed().map(({ id, label, result }) => ({
@@ -24,6 +23,26 @@ export function Toolbar({ snapshot }: { snapshot: Snapshot }) {
         <Icon name="git-branch" />
         <Dropdown label="Branch" value={branch.id} options={options} onChange={showBranch} />
       </span>
+      {!exported && <Actions snapshot={snapshot} />}
+      {exported && branch.parent !== null && (
+        <IconButton
+          icon="git-compare"
+          text="Compare"
+          label="Compare with the parent branch"
+          onClick={run('retac.compare')}
+        />
+      )}
+      <Search nodes={view.nodes} />
+    </div>
+  );
+}
+
+function Actions({ snapshot: { view, working, trusted } }: { snapshot: Snapshot }) {
+  const { branch } = view;
+  const locked = useStore(isLocked);
+  const { past, future } = useStore((state) => state.timeline);
+  return (
+    <>
       {working && (
         <Button icon="debug-stop" onClick={() => void host.cancel({})}>
           Cancel
@@ -69,7 +88,6 @@ export function Toolbar({ snapshot }: { snapshot: Snapshot }) {
         label="Compare this run's prompts with today's"
         onClick={run('retac.diffPrompts')}
       />
-      <Search nodes={view.nodes} />
-    </div>
+    </>
   );
 }

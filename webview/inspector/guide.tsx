@@ -4,24 +4,27 @@ import { json } from './json';
 
 const KEYS = [
   ['← ↑ → ↓', 'Move between nodes'],
-  ['Enter', 'Edit the node'],
+  ['Space', 'Unfold its parts'],
   ['Esc', 'Back to the graph'],
+  [`${MODIFIER}F`, 'Search'],
+];
+const EDITING_KEYS = [
+  ['Enter', 'Edit the node'],
   [`${MODIFIER}Enter`, 'Recompute'],
   [`${MODIFIER}Z`, 'Undo'],
-  [`${MODIFIER}F`, 'Search'],
 ];
 
 /** The inspector when nothing is selected. */
-export function Guide({ snapshot: { view } }: { snapshot: Snapshot }) {
+export function Guide({ snapshot: { view, exported } }: { snapshot: Snapshot }) {
   return (
     <div className="stack guide">
       <h2>Select a node</h2>
       <p>
-        See what it rests on, its frames, the exact request and the raw reply. Change its value, and the graph shows
-        what would run again before anything is spent.
+        See what it rests on, its frames, the exact request and the raw reply.
+        {!exported && ' Change its value, and the graph shows what would run again before anything is spent.'}
       </p>
       <dl>
-        {KEYS.map(([keys, does]) => (
+        {[...KEYS, ...(exported ? [] : EDITING_KEYS)].map(([keys, does]) => (
           <div key={does}>
             <dt>{does}</dt>
             <dd>

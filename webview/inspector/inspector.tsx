@@ -71,7 +71,7 @@ function NodeInspector({ snapshot, node }: Props) {
             ))}
           </ul>
         )}
-        {snapshot.asked.includes(node.ref) && <CallActions snapshot={snapshot} node={node} />}
+        {!snapshot.exported && snapshot.asked.includes(node.ref) && <CallActions snapshot={snapshot} node={node} />}
         <Problem place="inspector" />
       </div>
       <Tabs label="Node" tabs={TABS} value={tab} onChange={(inspectorTab) => setState({ inspectorTab })}>

@@ -1,27 +1,25 @@
 // The requests that need the agents. They load on first use, so that a run is on screen before them.
 import { withEdits } from '../../graph/edits';
 import { findBranch, findVisit } from '../../graph/lookup';
-import { PromptRequest } from '../../models/model';
 import type { Draft, Inspection } from '../../protocol';
-import { detailOf } from '../../runs/detail';
 import { editingOf, type OpenRun } from '../../runs/editing';
 import type { Host } from '../../runs/host';
 import { previewChange } from '../../runs/preview';
+import { boxesIn, inspectionOf } from '../../snapshot';
 import { jsonSchemaOf } from '../../validation';
-import { boxesOf } from './boxes';
 
+export { pointsOf } from '../../runs/points';
 export { recompute } from '../../runs/recompute';
 
 export function inspect(host: Host, run: OpenRun, branchId: string, node: string): Inspection {
   const branch = findBranch(run.history, branchId);
-  const detail = detailOf(run.history, branch, node);
-  const calls = detail.calls.map((call) => ({ ...call, prompt: PromptRequest.safeParse(call.request).data }));
+  const inspection = inspectionOf(run.history, branch, node);
   try {
     const editing = editingOf(host, run, branch, findVisit(branch, node));
-    return { ...detail, calls, schema: editing && jsonSchemaOf(editing.schema) };
+    return { ...inspection, schema: editing && jsonSchemaOf(editing.schema) };
   } catch {
     // A run by an agent that this release lacks can still be read.
-    return { ...detail, calls, schema: undefined };
+    return inspection;
   }
 }
 
@@ -31,5 +29,8 @@ export async function preview(host: Host, run: OpenRun, change: Draft & { branch
     const own = change.edits.filter(({ node }) => node === visit.ref);
     return own.length > 0 ? { ...visit, value: withEdits(visit.value, own) } : visit;
   });
-  return { ...forecast, boxes: boxesOf(nodes) };
+  return {
+    ...forecast,
+    boxes: nodes.filter(({ kind }) => kind === 'record').flatMap(({ ref, value }) => boxesIn(value, ref)),
+  };
 }

@@ -3,10 +3,13 @@ import { messageOf } from '../../errors';
 import { findBranch, ordinaryBranches } from '../../graph/lookup';
 import type { HostSide, Rival } from '../../protocol';
 import { compare } from '../../runs/compare';
+import { pictureOf } from '../../runs/frames';
+import { storeFor } from '../../runs/host';
+import { boxesIn } from '../../snapshot';
 import { readRun } from '../../storage/run-reader';
 import type { OpenRun } from '../open-run';
+import { saveAs } from '../save-as';
 import type { Workbench } from '../workbench';
-import { boxesIn } from './boxes';
 import { connect } from './channel';
 import { pageFor } from './page';
 import { RunPictures } from './pictures';
@@ -84,6 +87,10 @@ export class Session implements vscode.Disposable {
         return Promise.resolve(compare(before, { history, branch: findBranch(history, branch) }));
       },
       restorePictures: () => this.restorePictures(),
+      picture: ({ digest }) =>
+        pictureOf(storeFor(workbench.hostFor(file), file, run.history.header), digest).catch(() => undefined),
+      points: async ({ cloud }) => (await replaying()).pointsOf(workbench.hostFor(file), run, cloud),
+      save: (request) => saveAs(workbench.hostFor(file).folder, request),
       openAsText: () => vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(file), 'default'),
       async command({ command, ...place }) {
         await vscode.commands.executeCommand(command, { file, ...place });

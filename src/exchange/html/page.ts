@@ -1,0 +1,83 @@
+// A run as one HTML file: the run editor's own page, with the run and a read-only host inside it.
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { DrawnPoints } from '../../geometry/drawn-points';
+import type { Header } from '../../graph/entries';
+import { unique } from '../../lists';
+import { pictureOf, restoreFrames } from '../../runs/frames';
+import { mediaOf, storeFor, type Host } from '../../runs/host';
+import { pointsOf } from '../../runs/points';
+import { readRun } from '../../storage/run-reader';
+import { shareable } from '../shareable';
+import type { Encoded, PageContents } from './contents';
+
+export interface PageOptions {
+  /** The folder of the built bundles. */
+  dist: string;
+  signal?: AbortSignal | undefined;
+}
+
+/** Frames or points that are not to be had are left out: the page says so, and `warnings` says why. */
+export async function runAsHtml(host: Host, file: string, { dist, signal }: PageOptions) {
+  const { history, entries } = shareable(file);
+  const run = { file, history: readRun(file) };
+  const warnings: string[] = [];
+  const without = (error: Error) => {
+    if (signal?.aborted) throw error;
+    warnings.push(error.message);
+    return null;
+  };
+
+  const pictures = await picturesOf(host, file, run.history.header, signal).catch(without);
+  const figures = entries.flatMap((entry) => (entry.type === 'node' && entry.figure) || []);
+  const clouds: PageContents['clouds'] = {};
+  for (const cloud of unique(figures.flatMap((figure) => figure.cloud ?? []))) {
+    const points = await pointsOf(host, run, cloud).catch(without);
+    if (points) clouds[cloud] = encoded(points);
+  }
+
+  const bundles = ['standalone', ...(figures.length > 0 ? ['space'] : []), 'webview'];
+  return { html: await pageOf({ header: history.header, entries, pictures, clouds }, dist, bundles), warnings };
+}
+
+async function picturesOf(host: Host, file: string, header: Header, signal: AbortSignal | undefined) {
+  const store = storeFor(host, file, header);
+  await restoreFrames(mediaOf(file, header), header.sampling, { store, worker: host.worker, signal });
+  const pictures: Record<string, string> = {};
+  for (const { digest } of header.sampling.frames) pictures[digest] = await pictureOf(store, digest);
+  return pictures;
+}
+
+function encoded({ positions, colours, normals, ...rest }: DrawnPoints): Encoded<DrawnPoints> {
+  const base64 = ({ buffer }: ArrayBufferView) => Buffer.from(buffer).toString('base64');
+  return { positions: base64(positions), colours: base64(colours), normals: base64(normals), ...rest };
+}
+
+async function pageOf(contents: PageContents, dist: string, bundles: string[]) {
+  const read = async (name: string) =>
+    (await readFile(join(dist, name), 'utf8')).replace(/\/[/*]# sourceMappingURL=.*\n$/, '');
+  const scripts = await Promise.all(bundles.map((name) => read(`${name}.js`)));
+  const styles = (await read('standalone.css')) + (await read('webview.css'));
+  const [reference = '', font = ''] = /\.\/(codicon[^"]*\.ttf)[^"]*/.exec(styles) ?? [];
+  const icons = `data:font/ttf;base64,${await readFile(join(dist, font), 'base64')}`;
+  const hashes = scripts.map((script) => `'sha256-${createHash('sha256').update(script).digest('base64')}'`);
+  const policy = `default-src 'none'; script-src ${hashes.join(' ')}; style-src 'unsafe-inline'; font-src data:; img-src data:; base-uri 'none'; form-action 'none'`;
+  // The run's words are in the JSON alone, where no "<" is left to end its element.
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>ReTAC run</title>
+<style>${styles.replace(reference, icons)}</style>
+</head>
+<body>
+<div id="root"><noscript>This page needs JavaScript to show the run.</noscript></div>
+<script id="run" type="application/json">${JSON.stringify(contents).replaceAll('<', '\\u003c')}</script>
+${scripts.map((script) => `<script>${script}</script>`).join('\n')}
+</body>
+</html>
+`;
+}
