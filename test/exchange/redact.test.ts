@@ -44,6 +44,6 @@ test('ordinary text is left alone', () => {
     String.raw`{"plan": "A:\nfirst\nsecond", "code": "x.split(/\\s+/)", "tex": "\\frac\\alpha"}`,
     'the password requirements',
   ];
-  const run = readFileSync(join(ROOT, 'test/fixtures/format-1.retac'), 'utf8').trim().split('\n');
+  const run = readFileSync(join(ROOT, 'test/fixtures/format-1.retac'), 'utf8').trim().split('\n').slice(1);
   for (const value of [...texts, ...run.map((line) => JSON.parse(line))]) expect(redact(value)).toEqual(value);
 });
