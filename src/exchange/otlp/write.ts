@@ -39,7 +39,9 @@ function documentOf(spans: readonly Span[], spell: (hex: string) => unknown) {
     status: error === undefined ? { code: STATUS.ok } : { code: STATUS.error, message: error },
   }));
   const resource = { attributes: keyValues(spans[0]?.resource ?? {}) };
-  return { resourceSpans: [{ resource, scopeSpans: [{ scope: { name: 'retac-debugger', version }, spans: written }] }] };
+  return {
+    resourceSpans: [{ resource, scopeSpans: [{ scope: { name: 'retac-debugger', version }, spans: written }] }],
+  };
 }
 
 export const asJson = (spans: readonly Span[]) => `${JSON.stringify(documentOf(spans, (hex) => hex))}\n`;
