@@ -3,6 +3,8 @@ import { messageOf } from '../errors';
 
 const liquid = new Liquid({
   strictVariables: true,
+  // A condition may test a field that is optional. Unknown names are refused when a template is loaded.
+  lenientIf: true,
   strictFilters: true,
   ownPropertyOnly: true,
   // Whitespace control then stops at the end of a line, which keeps Markdown's blank lines.

@@ -4,14 +4,14 @@ import { retac } from './controller';
 import { editing } from './editing';
 import { ROLES } from './roles';
 import { ruleBook } from './rules/book';
-import { Check } from './schemas';
+import { CHECKED_STAGES } from './schemas';
 import { STAGE } from './state';
 
 export const retacAgent: Agent = {
   name: 'retac',
   description: 'Measures what a first look leaves open, and checks each stage',
   stages: Object.values(STAGE),
-  checkedStages: Check.shape.stage.options,
+  checkedStages: [...CHECKED_STAGES],
   roles: [...ROLES, ...OPERATION_ROLES],
   rules: ruleBook,
   run: retac,

@@ -33,13 +33,20 @@ function sameValue(stated: string | number, raw: unknown) {
   return String(stated).trim().toLowerCase() === String(raw).toLowerCase();
 }
 
-export function auditValue({ id, value, tool_field, source, by_user }: Evidence, record: unknown): Finding | undefined {
+const REAL_UNIT = /^(sq(uare|\.)? *)?((centi|milli|kilo)?met(er|re)s?|[cmk]?m|f(ee|oo)?t|in(ch(es)?)?)(\b|[2²^])/i;
+
+export function auditValue(evidence: Evidence, record: unknown): Finding | undefined {
+  const { id, value, unit, scale, tool_field, source, by_user } = evidence;
   const error = errorIn(record);
   if (error !== undefined && !by_user) {
     const diagnosis = `${id} rests on step ${source}, which failed: ${error}.`;
     return { action: 'REPLAN', targets: [source], diagnosis, revision: `Replace ${source} with a step that can run.` };
   }
   if (tool_field === null) return undefined;
+  if (scale === 'unscaled' && REAL_UNIT.test(unit ?? '')) {
+    const diagnosis = `${id} is in ${unit ?? ''}, but the lengths of step ${source} have no scale.`;
+    return { action: 'REPERCEIVE', targets: [id], diagnosis, revision: 'Give the unit as "unscaled".' };
+  }
   const reread = (diagnosis: string): Finding => ({
     action: 'REPERCEIVE',
     targets: [id],

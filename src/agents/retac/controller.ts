@@ -1,8 +1,8 @@
 import type { Result } from '../../graph/entries';
 import type { AgentContext } from '../agent';
-import { directAnswer, nativePass, retained } from './native';
+import { nativeAnswer, nativePass, retained, skipsPlanning } from './native';
 import { perceive } from './perception';
-import { planFor } from './planning';
+import { declinesTools, planFor } from './planning';
 import { latestAnswer, reason } from './reasoning';
 import { recoveryFor } from './recovery';
 import type { Round } from './state';
@@ -11,14 +11,15 @@ import { verify } from './verification';
 /** Every round asks for everything again. The graph reuses what is unchanged, which is what makes recovery selective. */
 export async function retac(context: AgentContext): Promise<Result> {
   const first = await nativePass(context);
-  const direct = directAnswer(context, first);
-  if (direct !== null) return { status: 'DIRECT', answer: direct, recoveries: 0 };
+  const direct: Result = { status: 'DIRECT', answer: nativeAnswer(context, first), recoveries: 0 };
+  if (direct.answer !== null && skipsPlanning(context, first)) return direct;
 
   const past: Round[] = [];
   for (;;) {
     context.graph.beginRound(past.length);
     const native = retained(context, first, past);
     const plan = await planFor(context, native, past);
+    if (direct.answer !== null && declinesTools(context, plan, past)) return direct;
     const acquisitions = await perceive(context, { native, plan }, past);
     const reasoning = await reason(context, { native, plan, acquisitions }, past);
     const attempt = { native, plan, acquisitions, reasoning };

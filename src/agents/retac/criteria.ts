@@ -1,13 +1,15 @@
 // The three stages' criteria. Each reads only what it judges, so that its verdict outlives other changes.
-import type { Node, Read } from '../../graph/graph';
-import type { Role } from '../../models/role';
+import type { Effect, Node, Read } from '../../graph/graph';
+import { spread } from '../../operations/composite';
 import { withPrerequisites } from '../../operations/steps';
 import { errorIn } from '../../operations/toolbox';
 import type { AgentContext } from '../agent';
+import { assumptionsBehind } from './assumptions';
 import { auditAnswer, auditCalculations, auditSupport, auditValue, type Finding } from './audit';
 import { standing } from './native';
 import * as roles from './roles';
-import type { Check, CheckReply, Evidence, Step } from './schemas';
+import type { Check, Evidence, Step, Verdict } from './schemas';
+import { sharingOneCall } from './shared-call';
 import { activeEvidence, allRequirements, needOf, type Acquisition, type Attempt } from './state';
 
 export type CheckInputs = Pick<roles.InputsOf<typeof roles.planCheck>, 'criteria' | 'frames'>;
@@ -23,7 +25,7 @@ export interface Criterion<In> {
 
 export interface Stage<In extends CheckInputs = CheckInputs> {
   name: Check['stage'];
-  role: Role<In, CheckReply>;
+  effect: Effect<Verdict, In>;
   criteria: Criterion<In>[];
 }
 
@@ -34,14 +36,18 @@ export const stagesOf = (context: AgentContext, attempt: Attempt): Stage[] => [
 ];
 
 function planning(
-  { task, tools }: AgentContext,
+  { ask, task, tools }: AgentContext,
   { native, plan }: Attempt,
 ): Stage<roles.InputsOf<typeof roles.planCheck>> {
   const inputs = (steps: Step[]) => ({
     ...task.asked,
     frames: [],
     steps,
-    operations: tools.definitions(steps.map(({ operation }) => operation)),
+    assumptions: assumptionsBehind(
+      plan.steps,
+      steps.map(({ id }) => id),
+    ),
+    operations: tools.definitions(steps.flatMap(spread).map(({ operation }) => operation)),
   });
   const feasibility = (step: Node<Step>) => ({
     criterion: 'operation_feasibility',
@@ -67,10 +73,17 @@ function planning(
       requirements: [...standing(native, read), ...plan.added.map(read)],
     }),
   };
-  return { name: 'planning', role: roles.planCheck, criteria: [completeness, ...plan.steps.map(feasibility)] };
+  return {
+    name: 'planning',
+    effect: ask.shared(roles.planCheck, sharingOneCall),
+    criteria: [completeness, ...plan.steps.map(feasibility)],
+  };
 }
 
-function perception({ task }: AgentContext, attempt: Attempt): Stage<roles.InputsOf<typeof roles.perceptionCheck>> {
+function perception(
+  { ask, task }: AgentContext,
+  attempt: Attempt,
+): Stage<roles.InputsOf<typeof roles.perceptionCheck>> {
   const nothing = { frames: [], frame_count: task.frames.length, requirements: [], records: [], acquisitions: [] };
   const validity = (evidence: Node<Evidence>, source?: Acquisition) => ({
     criterion: 'source_validity',
@@ -105,10 +118,10 @@ function perception({ task }: AgentContext, attempt: Attempt): Stage<roles.Input
     ...attempt.acquisitions.flatMap((source) => source.evidence.map((evidence) => validity(evidence, source))),
     coverage,
   ];
-  return { name: 'perception', role: roles.perceptionCheck, criteria };
+  return { name: 'perception', effect: ask.shared(roles.perceptionCheck, sharingOneCall), criteria };
 }
 
-function reasoning({ task }: AgentContext, attempt: Attempt): Stage<roles.InputsOf<typeof roles.reasonCheck>> {
+function reasoning({ ask, task }: AgentContext, attempt: Attempt): Stage<roles.InputsOf<typeof roles.reasonCheck>> {
   const inputs = (read: Read) => ({
     ...task.asked,
     frames: [],
@@ -127,5 +140,5 @@ function reasoning({ task }: AgentContext, attempt: Attempt): Stage<roles.Inputs
     inputs,
     audit,
   }));
-  return { name: 'reasoning', role: roles.reasonCheck, criteria };
+  return { name: 'reasoning', effect: ask.shared(roles.reasonCheck, sharingOneCall), criteria };
 }

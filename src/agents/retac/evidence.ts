@@ -10,7 +10,7 @@ export const NATIVE = 'native';
 export function evidenceNode(
   { graph, task }: AgentContext,
   place: { id: string; source: string; stage: string; from: Node },
-  reported: Reported,
+  reported: Omit<Evidence, 'id' | 'source' | 'times' | 'by_user'>,
 ) {
   const { id, source, stage, from } = place;
   const timesOf = (ids: number[]) =>
@@ -34,6 +34,8 @@ export function evidenceNode(
       const frame_ids = moved === undefined ? evidence.frame_ids : [moved];
       // The user's value no longer rests on the record, and the audit must not hold it to that.
       const tool_field = isNewValue ? null : evidence.tool_field;
+      // Nor is it bound by the record's lack of a scale.
+      if (isNewValue) delete evidence.scale;
       return { ...evidence, frame_ids, tool_field, times: timesOf(frame_ids), by_user: true };
     },
     describe(evidence) {
@@ -44,6 +46,7 @@ export function evidenceNode(
         summary: brief(value === null || objects.length === 0 ? claim : `${objects.join(', ')}: ${amount}`),
         frames: unique([frame ?? [], frame_ids].flat()),
         objects,
+        ...(evidence.assumptions && { tone: 'doubt' }),
       };
     },
   });

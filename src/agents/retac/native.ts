@@ -8,17 +8,19 @@ import { isEdited, STAGE, type NativeState, type Round } from './state';
 
 /** One look at all the frames, with no tools. */
 export async function nativePass(context: AgentContext): Promise<NativeState> {
-  const { graph, ask, task } = context;
-  const effect = ask.role(roles.native, ({ requirements, evidence }) => [
+  const { graph, ask, task, options } = context;
+  const must_answer = options.route === 'never';
+  const effect = ask.role(roles.native, ({ requirements, evidence, candidate_answer }) => [
     ...repeatedIds([...requirements, ...evidence]),
     ...observationFaults(evidence, requirements, task.frames.length),
+    ...(must_answer && task.answerIn(candidate_answer) === null ? ['candidate_answer must be your best guess'] : []),
   ]);
   const reply = await callOne(graph, effect, {
     id: 'native',
     stage: STAGE.native,
     kind: 'native',
     doing: 'Looking at the frames',
-    inputs: () => ({ ...task.asked, frames: task.frames, frame_count: task.frames.length }),
+    inputs: () => ({ ...task.asked, frames: task.frames, frame_count: task.frames.length, must_answer }),
     describe({ requirements, evidence, candidate_answer }) {
       const settled = requirements.filter((one) => asSupported(one, evidence).status === 'SUPPORTED').length;
       const candidate = candidate_answer === null ? '' : `; suggests ${task.spell(candidate_answer)}`;
@@ -51,17 +53,19 @@ export function standing({ requirements, evidence }: NativeState, read: Read) {
   return requirements.map((node) => asSupported(read(node), values));
 }
 
-/** The candidate, if the first look settled every requirement. */
-export function settledCandidate({ task }: AgentContext, native: NativeState) {
+/** Whether the question goes without a planner. By default, that is when the first look settled every requirement. */
+export function skipsPlanning({ task, options }: AgentContext, native: NativeState) {
+  if (options.route === 'never') return true;
+  if (options.route === 'always' || options.planning === 'general') return false;
   const settled = standing(native, (node) => node.value).every(({ status }) => status === 'SUPPORTED');
-  return settled ? task.answerIn(native.reply.value.candidate_answer) : null;
+  return settled && task.answerIn(native.reply.value.candidate_answer) !== null;
 }
 
 /** The candidate came from the same call as the evidence, so editing the evidence voids it. */
 export const isVoided = (native: NativeState) => native.evidence.some(isEdited);
 
-export const directAnswer = (context: AgentContext, native: NativeState) =>
-  isVoided(native) ? null : settledCandidate(context, native);
+export const nativeAnswer = ({ task }: AgentContext, native: NativeState) =>
+  isVoided(native) ? null : task.answerIn(native.reply.value.candidate_answer);
 
 /** The native state for this round: evidence that failed is retired, and its requirement is open again. */
 export function retained(context: AgentContext, first: NativeState, past: readonly Round[]): NativeState {

@@ -1,12 +1,23 @@
 import { callOne, together, type Node } from '../../graph/graph';
 import { acquire } from '../../operations/acquire';
+import { spaceAt } from '../../operations/composite';
 import { identities } from '../../operations/steps';
 import { brief, count } from '../../text';
 import type { AgentContext } from '../agent';
+import { assumptionsBehind } from './assumptions';
 import { evidenceNode, observationFaults } from './evidence';
 import * as roles from './roles';
 import type { Reading, Reported, Requirement } from './schemas';
-import { allRequirements, isEdited, needOf, STAGE, type Acquisition, type Gathered, type Round } from './state';
+import {
+  allRequirements,
+  isEdited,
+  needOf,
+  restarts,
+  STAGE,
+  type Acquisition,
+  type Gathered,
+  type Round,
+} from './state';
 
 type Acquired = Pick<Acquisition, 'step' | 'identity' | 'record'>;
 
@@ -14,14 +25,22 @@ type Acquired = Pick<Acquisition, 'step' | 'identity' | 'record'>;
 export function perceive(context: AgentContext, state: Pick<Gathered, 'native' | 'plan'>, past: readonly Round[]) {
   const { steps } = state.plan;
   const identityOf = identities(steps.map(({ value }) => value));
+  // A restart runs the operations again too, unless that would drop a record that the user edited.
+  const reruns = past.filter((round) => restarts(round) && !round.acquisitions.some(({ record }) => isEdited(record)));
   return together(
-    acquire(context, steps, STAGE.perception).map(async ({ step, record: pending }): Promise<Acquisition> => {
-      const acquired = { step, identity: identityOf.get(step.value.id) ?? '', record: await pending };
-      const targets = allRequirements(state).filter(({ value }) => step.value.targets.includes(value.id));
-      if (targets.length === 0) return { ...acquired, evidence: [] };
-      const reading = await readRecord(context, acquired, targets, past);
-      return { ...acquired, reading, evidence: evidenceIn(context, acquired, reading, past) };
-    }),
+    acquire(context, steps, STAGE.perception, reruns.length).map(
+      async ({ step, record: pending }): Promise<Acquisition> => {
+        const acquired = { step, identity: identityOf.get(step.value.id) ?? '', record: await pending };
+        const targets = allRequirements(state).filter(({ value }) => step.value.targets.includes(value.id));
+        if (targets.length === 0) return { ...acquired, evidence: [] };
+        const reading = await readRecord(context, acquired, targets, past);
+        return {
+          ...acquired,
+          reading,
+          evidence: evidenceIn(context, acquired, reading, assumptionsBehind(steps, [step.value.id]), past),
+        };
+      },
+    ),
   );
 }
 
@@ -31,11 +50,11 @@ function readRecord(
   targets: Node<Requirement>[],
   past: readonly Round[],
 ) {
-  const repeats = past.filter(
-    ({ recovery: { value }, acquisitions }) =>
-      value.action === 'REPERCEIVE' &&
-      acquisitions.some((old) => old.identity === identity && value.targets.includes(old.step.value.id)),
-  );
+  const repeats = past.filter((round) => {
+    const { action, targets: reread } = round.recovery.value;
+    const isTarget = round.acquisitions.some((old) => old.identity === identity && reread.includes(old.step.value.id));
+    return restarts(round) || (action === 'REPERCEIVE' && isTarget);
+  });
   const recovery = repeats.at(-1)?.recovery;
   const effect = ask.role(roles.perceiver, ({ evidence }, inputs) =>
     observationFaults(evidence, inputs.targets, task.frames.length),
@@ -68,8 +87,9 @@ function readRecord(
 
 function evidenceIn(
   context: AgentContext,
-  { step, identity }: Acquired,
+  { step, identity, record }: Acquired,
   reading: Node<Reading>,
+  assumptions: string[],
   past: readonly Round[],
 ) {
   const source = step.value.id;
@@ -88,8 +108,17 @@ function evidenceIn(
   const ids = [...fresh, ...corrected]
     .map((_, index) => `${source}.${index + 1}`)
     .filter((id) => !corrected.some(({ value }) => value.id === id));
-  const nodes = fresh.map((reported, index) =>
-    evidenceNode(context, { id: ids[index] ?? '', source, stage: STAGE.perception, from: reading }, reported),
-  );
+  const nodes = fresh.map((reported, index) => {
+    const space = spaceAt(record.value, reported.tool_field);
+    return evidenceNode(
+      context,
+      { id: ids[index] ?? '', source, stage: STAGE.perception, from: reading },
+      {
+        ...reported,
+        ...(space && { coordinate_frame: space.coordinate_frame, scale: space.units }),
+        ...(assumptions.length > 0 && { assumptions }),
+      },
+    );
+  });
   return [...corrected, ...nodes].sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true }));
 }

@@ -1,29 +1,36 @@
 import * as z from 'zod';
 import { differences } from '../../graph/difference';
 import { callOne, type Read } from '../../graph/graph';
+import { describeStep } from '../../operations/describe-step';
 import { repeatedIds } from '../../operations/steps';
 import type { Toolbox } from '../../operations/toolbox';
-import { brief, count } from '../../text';
+import { count } from '../../text';
 import type { AgentContext } from '../agent';
 import { requirementNode } from './evidence';
-import { settledCandidate, standing } from './native';
+import { skipsPlanning, standing } from './native';
 import { reconcile } from './reconcile';
 import * as roles from './roles';
-import { PlanReply, Step, type Need } from './schemas';
+import { MOST_STEPS, PlanReply, Step, type Need } from './schemas';
 import { isEdited, needOf, STAGE, type NativeState, type Plan, type Round } from './state';
+
+const replans = ({ recovery }: Round) => ['REPLAN', 'RESTART'].includes(recovery.value.action);
 
 export async function planFor(context: AgentContext, native: NativeState, past: readonly Round[]): Promise<Plan> {
   const last = past.at(-1);
-  if (last && last.recovery.value.action !== 'REPLAN') {
+  if (last && !replans(last)) {
     context.graph.keep([last.plan.reply, ...last.plan.added, ...last.plan.steps]);
     return last.plan;
   }
   // Only an edit brings a settled question this far: it needs new reasoning, and nothing acquired.
-  const isSettled = !last && settledCandidate(context, native) !== null;
+  const isSettled = last ? context.options.route === 'never' : skipsPlanning(context, native);
   const reply = isSettled ? emptyPlan(context, native) : await askPlanner(context, native, past);
   const steps = stepNodes(context, reply, last);
   return { reply, steps, added: addedRequirements(context, reply, steps, last) };
 }
+
+/** The general planner does its own routing: an empty first plan leaves the native answer standing. */
+export const declinesTools = ({ options }: AgentContext, { steps }: Plan, past: readonly Round[]) =>
+  options.planning === 'general' && past.length === 0 && steps.length === 0;
 
 const planSpec = {
   id: 'plan',
@@ -58,34 +65,42 @@ export const planFaults = (
   return [...repeatedIds(known), ...tools.faults(steps), ...unknownTargets];
 };
 
-function askPlanner({ graph, ask, task, tools }: AgentContext, native: NativeState, past: readonly Round[]) {
+function askPlanner({ graph, ask, task, tools, options }: AgentContext, native: NativeState, past: readonly Round[]) {
   const last = past.at(-1);
   // The endpoint is told each operation's arguments; `planFaults` holds the reply to them.
   const args = z
     .custom<Step['arguments']>((value) => Step.shape.arguments.safeParse(value).success)
     .meta({ anyOf: tools.argumentSchemas() });
-  const reply = PlanReply.extend({ steps: z.array(Step.extend({ arguments: args })).max(100) });
-  const effect = ask.role({ ...roles.planner, reply }, (plan, { requirements, old_plan }) =>
-    planFaults(plan, tools, requirements, old_plan?.added_requirements),
-  );
+  const reply = PlanReply.extend({ steps: z.array(Step.extend({ arguments: args })).max(MOST_STEPS) });
+  const faults = (plan: PlanReply, given: roles.InputsOf<typeof roles.generalPlanning>) => [
+    ...planFaults(plan, tools, given.requirements, given.old_plan?.added_requirements),
+    ...(given.must_acquire && plan.steps.length === 0 ? ['the plan needs at least one step'] : []),
+    ...(plan.steps.length > options.maxSteps ? [`the plan may have ${count(options.maxSteps, 'step')} at most`] : []),
+  ];
   const oldPlan = ({ added, steps }: Plan, read: Read) => ({
     added_requirements: added.map(read).map(needOf),
     steps: steps.map(read),
   });
-  return callOne(graph, effect, {
-    ...planSpec,
-    doing: 'Planning',
-    attempt: past.filter(({ recovery }) => recovery.value.action === 'REPLAN').length,
-    inputs: (read) => ({
-      ...task.asked,
-      frames: [],
-      frame_count: task.frames.length,
-      requirements: standing(native, read),
-      evidence: native.evidence.map(read),
-      operations: tools.definitions(),
-      old_plan: last ? oldPlan(last.plan, read) : null,
-      revision: last ? read(last.recovery) : null,
-    }),
+  const common = (read: Read) => ({
+    ...task.asked,
+    frames: [],
+    frame_count: task.frames.length,
+    operations: tools.definitions(),
+    must_acquire: options.route === 'always',
+    max_steps: options.maxSteps < MOST_STEPS ? options.maxSteps : null,
+    old_plan: last ? oldPlan(last.plan, read) : null,
+    revision: last ? read(last.recovery) : null,
+  });
+  const member = { ...planSpec, doing: 'Planning', attempt: past.filter(replans).length };
+  if (options.planning === 'general') {
+    return callOne(graph, ask.role({ ...roles.generalPlanning, reply }, faults), {
+      ...member,
+      inputs: (read) => ({ requirements: native.requirements.map(read).map(needOf), ...common(read) }),
+    });
+  }
+  return callOne(graph, ask.role({ ...roles.planner, reply }, faults), {
+    ...member,
+    inputs: (read) => ({ requirements: standing(native, read), evidence: native.evidence.map(read), ...common(read) }),
   });
 }
 
@@ -117,17 +132,6 @@ function stepNodes({ graph }: AgentContext, reply: Plan['reply'], last: Round | 
       describe: describeStep,
     });
   });
-}
-
-function describeStep({ operation, arguments: args }: Step) {
-  const words = (value: unknown): string =>
-    Array.isArray(value) ? value.map(words).join(', ') : typeof value === 'string' ? value : JSON.stringify(value);
-  const given = Object.entries(args).filter(([, value]) => value !== null);
-  const parts = given.map(([name, value]) =>
-    name === 'objects' ? words(value) : `${name.replaceAll('_', ' ')} ${words(value)}`,
-  );
-  const objects = z.array(z.string()).safeParse(args.objects).data;
-  return { summary: brief(`${operation.replaceAll('_', ' ')}: ${parts.join('; ') || 'all frames'}`), objects };
 }
 
 function addedRequirements(context: AgentContext, reply: Plan['reply'], steps: Plan['steps'], last: Round | undefined) {

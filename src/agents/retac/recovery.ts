@@ -1,5 +1,6 @@
 import type { Node } from '../../graph/graph';
 import { passes } from '../../graph/verdict';
+import { unique } from '../../lists';
 import { brief, listed } from '../../text';
 import type { AgentContext } from '../agent';
 import type { Check, Recovery } from './schemas';
@@ -7,7 +8,7 @@ import { activeEvidence, isEdited, STAGE, type Attempt, type Checked } from './s
 
 /** The recovery action for a stage that did not pass, or why there is none. */
 export function recoveryFor(
-  { graph }: AgentContext,
+  { graph, options }: AgentContext,
   attempt: Attempt,
   failed: Checked,
   budgetLeft: number,
@@ -18,9 +19,10 @@ export function recoveryFor(
       /\.?$/,
       '.',
     );
-  const remedy = remedyFor(check.value, attempt);
+  const selective = remedyFor(check.value, attempt);
+  const remedy = selective && options.recovery === 'restart' ? { ...selective, action: 'RESTART' as const } : selective;
 
-  const blamed = blamedEdits(attempt, failed, remedy);
+  const blamed = unique([selective, remedy].flatMap((one) => blamedEdits(attempt, failed, one)));
   if (blamed.length > 0)
     return { note: `${fault} It blames your edit of ${listed(blamed)}, which the agent never overwrites.` };
   if (!remedy) return { note: `${fault} It proposed nothing that the agent can do.` };
@@ -61,7 +63,7 @@ function remedyFor({ stage, criteria, proposal }: Check, { native, acquisitions 
   }
 
   if (!proposal) return undefined;
-  if (proposal.action === 'REPLAN') return { ...proposal, retired: [] };
+  if (proposal.action === 'REPLAN' || proposal.action === 'RESTART') return { ...proposal, retired: [] };
   if (proposal.action === 'REREASON') return stage === 'reasoning' ? { ...proposal, retired: [] } : undefined;
   const rereadable = acquisitions.filter(({ step: { value }, reading, evidence }) => {
     const ids = [value.id, ...value.targets, ...evidence.map((node) => node.value.id)];
@@ -89,6 +91,7 @@ function blamedEdits(attempt: Attempt, { check, verdicts }: Checked, remedy: Rec
     ],
     REPERCEIVE: activeEvidence(attempt).filter(isTarget),
     REREASON: [attempt.reasoning],
+    RESTART: [attempt.plan.reply, attempt.reasoning],
   };
-  return [...new Set([...faulted, ...(remedy ? replaced[remedy.action] : [])].filter(isEdited).map(({ id }) => id))];
+  return [...faulted, ...(remedy ? replaced[remedy.action] : [])].filter(isEdited).map(({ id }) => id);
 }

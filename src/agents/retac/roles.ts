@@ -13,9 +13,12 @@ import {
   Reading,
   Reasoning,
   Recovery,
+  Reflection,
   Requirement,
   Step,
 } from './schemas';
+import generalPlanningText from './templates/general_planning.md';
+import generalReflectionText from './templates/general_reflection.md';
 import nativeText from './templates/native.md';
 import perceiverText from './templates/perceiver.md';
 import perceptionCheckText from './templates/perception_check.md';
@@ -51,22 +54,41 @@ export const AskedCriterion = z.object({
 });
 const criteria = z.array(AskedCriterion).describe('The criteria to judge in this call');
 
-export const native = role('native', nativeText, NativeReply, z.object({ ...Asked.shape, frames, frame_count }));
+export const native = role(
+  'native',
+  nativeText,
+  NativeReply,
+  z.object({
+    ...Asked.shape,
+    frames,
+    frame_count,
+    must_answer: z.boolean().describe('No tools will follow, so the candidate is the answer'),
+  }),
+);
+
+const planning = {
+  ...Asked.shape,
+  frames,
+  frame_count,
+  operations,
+  must_acquire: z.boolean().describe('The plan may not be empty'),
+  max_steps: z.int().nullable().describe('The most steps that the plan may have, if the user set that'),
+  old_plan: PlanReply.nullable().describe('The plan to revise; null at first'),
+  revision,
+};
 
 export const planner = role(
   'planner',
   plannerText,
   PlanReply,
-  z.object({
-    ...Asked.shape,
-    frames,
-    frame_count,
-    requirements: standing,
-    evidence,
-    operations,
-    old_plan: PlanReply.nullable().describe('The plan to revise; null at first'),
-    revision,
-  }),
+  z.object({ ...planning, requirements: standing, evidence }),
+);
+
+export const generalPlanning = role(
+  'general_planning',
+  generalPlanningText,
+  PlanReply,
+  z.object({ ...planning, requirements }),
 );
 
 export const perceiver = role(
@@ -110,6 +132,7 @@ export const planCheck = role(
     criteria,
     requirements: standing,
     steps: z.array(Step).describe('The steps under check'),
+    assumptions: z.array(z.string()).describe('Points and vectors that the planner wrote itself'),
     operations,
   }),
 );
@@ -152,4 +175,29 @@ export const reasonCheck = role(
   }),
 );
 
-export const ROLES = [native, planner, perceiver, reasoner, planCheck, perceptionCheck, reasonCheck];
+export const generalReflection = role(
+  'general_reflection',
+  generalReflectionText,
+  Reflection,
+  z.object({
+    ...Asked.shape,
+    frames,
+    criteria,
+    requirements,
+    steps: z.array(Step).describe('The plan'),
+    evidence,
+    reasoning: Reasoning.describe('The claims and the answer'),
+  }),
+);
+
+export const ROLES = [
+  native,
+  planner,
+  perceiver,
+  reasoner,
+  planCheck,
+  perceptionCheck,
+  reasonCheck,
+  generalPlanning,
+  generalReflection,
+];

@@ -1,5 +1,6 @@
 // Replies of ReTAC's roles, and the values of its nodes. Users write prompts and scripts against these.
 import * as z from 'zod';
+import { Space } from '../../geometry/space';
 import { Judgement, Proposal as AnyProposal } from '../../graph/verdict';
 import { Call, Id } from '../../operations/steps';
 import { Candidate, orEmpty, orNull } from '../replies';
@@ -31,6 +32,9 @@ export const Evidence = z.object({
   ...Reported.shape,
   source: z.string().describe('"native", or the id of the step that it was read from'),
   times: z.array(z.number()).describe('Of its frames, in seconds'),
+  coordinate_frame: Space.shape.coordinate_frame.optional(),
+  scale: Space.shape.units.optional(),
+  assumptions: z.array(z.string()).optional().describe('Numbers that it rests on, which the planner wrote itself'),
   by_user: z.boolean().describe('The user corrected it'),
 });
 export type Evidence = z.infer<typeof Evidence>;
@@ -45,7 +49,9 @@ export type NativeReply = z.infer<typeof NativeReply>;
 export const Step = Call.extend({ targets: orEmpty(z.string()), expected_output: z.string() });
 export type Step = z.infer<typeof Step>;
 
-export const PlanReply = z.object({ added_requirements: orEmpty(Need), steps: z.array(Step).max(100) });
+export const MOST_STEPS = 100;
+
+export const PlanReply = z.object({ added_requirements: orEmpty(Need), steps: z.array(Step).max(MOST_STEPS) });
 export type PlanReply = z.infer<typeof PlanReply>;
 
 const loose = { unresolved: orEmpty(z.string()), conflicts: orEmpty(z.string()) };
@@ -67,7 +73,10 @@ export type Claim = z.infer<typeof Claim>;
 export const Reasoning = z.object({ claims: z.array(Claim), candidate_answer: Candidate, ...loose });
 export type Reasoning = z.infer<typeof Reasoning>;
 
-export const Proposal = AnyProposal.extend({ action: z.enum(['REPLAN', 'REPERCEIVE', 'REREASON']) });
+const Proposed = AnyProposal.extend({ action: z.enum(['REPLAN', 'REPERCEIVE', 'REREASON']) });
+
+/** No check proposes a restart: it is what the variants without selective recovery do. */
+export const Proposal = Proposed.extend({ action: z.enum([...Proposed.shape.action.options, 'RESTART']) });
 export type Proposal = z.infer<typeof Proposal>;
 
 const Concern = z.object({
@@ -79,8 +88,11 @@ const Concern = z.object({
 
 const remedy = { proposal: orNull(Proposal), upstream_concern: orNull(Concern) };
 
-export const CheckReply = z.object({ criteria: z.array(Judgement), ...remedy });
+export const CheckReply = z.object({ criteria: z.array(Judgement), ...remedy, proposal: orNull(Proposed) });
 export type CheckReply = z.infer<typeof CheckReply>;
+
+export const Reflection = z.object({ decision: z.enum(['ACCEPT', 'RETRY']), reason: z.string() });
+export type Reflection = z.infer<typeof Reflection>;
 
 const Judged = Judgement.extend({ by: z.enum(['model', 'audit']) });
 
@@ -88,8 +100,10 @@ const Judged = Judgement.extend({ by: z.enum(['model', 'audit']) });
 export const Verdict = Judged.extend(remedy);
 export type Verdict = z.infer<typeof Verdict>;
 
+export const CHECKED_STAGES = ['planning', 'perception', 'reasoning'] as const;
+
 export const Check = z.object({
-  stage: z.enum(['planning', 'perception', 'reasoning']),
+  stage: z.enum([...CHECKED_STAGES, 'reflection']),
   criteria: z.array(Judged),
   ...remedy,
 });

@@ -5,13 +5,13 @@ import type { Sharing } from '../../models/ask';
 import type { CheckInputs } from './criteria';
 import type { CheckReply, Proposal, Verdict } from './schemas';
 
-function merge(members: CheckInputs[]) {
+function merge<In extends CheckInputs>(members: In[]): In {
   const merged = new Map<string, unknown>();
   for (const [name, value] of members.flatMap((inputs): [string, unknown][] => Object.entries(inputs))) {
     merged.set(name, Array.isArray(value) ? [merged.get(name) ?? [], value].flat() : value);
   }
   const distinct = [...merged].map(([name, value]) => [name, Array.isArray(value) ? unique(value) : value]);
-  const inputs = Object.fromEntries(distinct) as CheckInputs;
+  const inputs = Object.fromEntries(distinct) as In;
   return { ...inputs, frames: inputs.frames.toSorted((a, b) => a.id - b.id) };
 }
 
@@ -47,7 +47,7 @@ function split({ criteria, proposal, upstream_concern }: CheckReply, members: Ch
   }));
 }
 
-export const sharingOneCall: Sharing<CheckInputs, CheckReply, Verdict> = { merge, split };
+export const sharingOneCall = { merge, split } satisfies Sharing<CheckInputs, CheckReply, Verdict>;
 
 /** The first failing verdict's action, an audit's before a model's, with the targets and words of all that agree. */
 export function jointProposal(failing: readonly Verdict[]): Proposal | null {

@@ -82,6 +82,8 @@ export const activeEvidence = ({ native, acquisitions }: Gathered) => [
   ...acquisitions.flatMap(({ evidence }) => evidence),
 ];
 
+export const restarts = ({ recovery }: Round) => recovery.value.action === 'RESTART';
+
 export const isEdited = (node: Node) => node.edited.length > 0;
 
 export const needOf = ({ id, description }: Requirement) => ({ id, description });

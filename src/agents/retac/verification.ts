@@ -3,23 +3,25 @@ import { passes, worstResult } from '../../graph/verdict';
 import { brief } from '../../text';
 import type { AgentContext } from '../agent';
 import { stagesOf, type Criterion, type CheckInputs, type Stage } from './criteria';
+import { reflection } from './reflection';
 import type { Check, Verdict } from './schemas';
-import { jointProposal, sharingOneCall } from './shared-call';
-import { STAGE, type Attempt, type Checked, type Round, type Verification } from './state';
+import { jointProposal } from './shared-call';
+import { restarts, STAGE, type Attempt, type Checked, type Round, type Verification } from './state';
 
 /** Checks the stages in order, and stops at the first that does not pass. */
 export async function verify(context: AgentContext, attempt: Attempt, past: readonly Round[]): Promise<Verification> {
-  const stages = stagesOf(context, attempt);
+  const stages: Stage[] =
+    context.options.recovery === 'reflect' ? [reflection(context, attempt)] : stagesOf(context, attempt);
   const checks: Checked[] = [];
   const earlier = past.flatMap(({ verification }) => verification.checks);
   for (const [index, stage] of stages.entries()) {
-    const checked = await check(context, stage, earlier, past.length);
+    const checked = await check(context, stage, earlier, past);
     checks.push(checked);
     if (holds(checked)) continue;
 
     const doubted = doubtedBy(checked.check.value, stages.slice(0, index));
     if (!doubted) return { checks, failed: checked };
-    const recheck = await check(context, doubted, [...earlier, ...checks], past.length, checked.check);
+    const recheck = await check(context, doubted, [...earlier, ...checks], past, checked.check);
     return { checks: [...checks, recheck], failed: holds(recheck) ? checked : recheck };
   }
   return { checks, failed: undefined };
@@ -60,10 +62,10 @@ async function check(
   context: AgentContext,
   stage: Stage,
   earlier: readonly Checked[],
-  round: number,
+  past: readonly Round[],
   doubter?: Node<Check>,
 ): Promise<Checked> {
-  const { graph, ask, options } = context;
+  const { graph, options } = context;
   const suffix = doubter ? '/recheck' : '';
   const parent = `check/${stage.name}${suffix}`;
 
@@ -79,7 +81,7 @@ async function check(
       about: subject,
       describe: ({ result, reason }: Verdict) => ({ summary: brief(reason), tone: TONES[result] }),
     };
-    const finding = options.audit ? one.audit?.((node) => node.value) : undefined;
+    const finding = options.audit && options.preset !== 'paper' ? one.audit?.((node) => node.value) : undefined;
     const audited =
       finding &&
       graph.derive<Verdict>({
@@ -105,7 +107,7 @@ async function check(
       ...spec,
       identity,
       doing: `Checking ${stage.name}`,
-      attempt: stage.name === 'reasoning' ? round : attempt,
+      attempt: stage.name === 'reasoning' ? past.length : attempt + past.filter(restarts).length,
       inputs,
       audited,
       concern,
@@ -113,7 +115,7 @@ async function check(
   });
 
   const asked = await graph.call(
-    ask.shared(stage.role, sharingOneCall),
+    stage.effect,
     members.filter(({ audited }) => !audited),
   );
   const verdicts = members.flatMap(({ audited, about, concern }) => {
