@@ -1,4 +1,5 @@
 import type { ErrorKind } from '../errors';
+import type * as sandbox from '../operations/sandbox/jobs';
 import type * as media from './media/jobs';
 import type * as perception from './perception/jobs';
 
@@ -15,7 +16,9 @@ export type Report = (progress: Progress) => void;
 type Named<Area extends string, Module> = { [Name in keyof Module & string as `${Area}.${Name}`]: Module[Name] };
 
 /** Every export of a `jobs.ts` is `(input, report) => Promise<output>`; both cross by structured clone. */
-export type Jobs = Named<'media', typeof media> & Named<'perception', typeof perception>;
+export type Jobs = Named<'media', typeof media> &
+  Named<'sandbox', typeof sandbox> &
+  Named<'perception', typeof perception>;
 export type JobName = keyof Jobs;
 export type JobInput<Name extends JobName> = Parameters<Jobs[Name]>[0];
 export type JobOutput<Name extends JobName> = Awaited<ReturnType<Jobs[Name]>>;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { overlap } from '../../../src/worker/perception/boxes';
+import { boxOverlap } from '../../../src/geometry/pixel-boxes';
 
 export function cocoPhotos(folder) {
   const labels = JSON.parse(readFileSync(join(folder, 'instances_val2017_subset.json'), 'utf8'));
@@ -32,8 +32,8 @@ function precisionAt(minimum, truths, guesses) {
   for (const { image, box } of guesses) {
     const here = truths.filter((truth) => truth.image === image);
     const [match] = here
-      .filter((truth) => free.has(truth) && overlap(truth.box, box) >= minimum)
-      .sort((a, b) => overlap(b.box, box) - overlap(a.box, box));
+      .filter((truth) => free.has(truth) && boxOverlap(truth.box, box) >= minimum)
+      .sort((a, b) => boxOverlap(b.box, box) - boxOverlap(a.box, box));
     if (!match && here.some((truth) => truth.crowd && shareInside(box, truth.box) >= minimum)) continue;
     free.delete(match);
     curve.push({ recall: (total - free.size) / total, precision: (total - free.size) / (curve.length + 1) });

@@ -5,7 +5,7 @@ import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { OWLV2 } from '../../../src/operations/detection/checkpoints';
 import { Store } from '../../../src/storage/store';
-import { overlap } from '../../../src/worker/perception/boxes';
+import { boxOverlap } from '../../../src/geometry/pixel-boxes';
 import { scratch } from '../../support/environment';
 import { randomOwlv2 } from './owlv2-checkpoint';
 import { framesOf, startWorker } from './support';
@@ -54,7 +54,7 @@ async function expectPyTorchsBoxes(model, ...sizes) {
       expect(matched.length).toBeGreaterThan(0);
       expect(matched).not.toContain(undefined);
       for (const strong of theirs.slice(0, 100).filter(({ score }) => score > 0.201)) {
-        expect(matched.some(({ box }) => overlap(box, strong.box) > 0.499)).toBe(true);
+        expect(matched.some(({ box }) => boxOverlap(box, strong.box) > 0.499)).toBe(true);
       }
     }
   }
