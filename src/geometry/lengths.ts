@@ -15,3 +15,5 @@ export const convert = (length: Metres, to: LengthUnit) => length / METRES_IN[to
 /** For people: "1.25 m", or "1.25 (unscaled)". */
 export const showLength = (length: number, units: Units) =>
   `${length.toFixed(2)} ${units === 'meters' ? 'm' : '(unscaled)'}`;
+
+export const showArea = (area: number, units: Units) => `${area.toFixed(1)} ${units === 'meters' ? 'm²' : '(unscaled)'}`;

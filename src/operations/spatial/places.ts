@@ -1,0 +1,106 @@
+// Arguments that name a place or an object, and what they come to.
+import * as z from 'zod';
+import { Vec3 } from '../../geometry/space';
+import { unique } from '../../lists';
+import { count } from '../../text';
+import { plainName } from '../detection/coco';
+import { SURE } from '../detection/record';
+import { byReference, refuse, shownAs, type Surroundings } from './define';
+import { FrameId, instancesOf, Missing, Solid, type Instance } from './solids';
+
+/** Pairs of them are compared, so the cost grows with the square. */
+export const MOST_SOLIDS = 2000;
+const Solids = z.array(Solid).max(MOST_SOLIDS);
+
+const Found = z
+  .object({ locations: Solids.optional(), instances: Solids.optional(), missing: z.array(Missing).default([]) })
+  .refine(({ locations, instances }) => locations ?? instances, 'expected a record with locations or instances')
+  .transform(({ locations = [], instances = locations, missing }) => ({ solids: instances, missing }));
+
+const Located = z.preprocess((given) => (Array.isArray(given) ? { locations: given } : given), Found);
+type Located = z.infer<typeof Located>;
+
+export const Locations = byReference(Located).describe('The record of localize_objects or associate_instance.');
+export const Names = byReference(Located).optional().describe('Where names are looked up: either of those records.');
+
+const AnyPlace = z.union([z.string(), Vec3, Solid, Solids.min(1)], {
+  error: "expected an object's name, [x, y, z], or a location or an instance",
+});
+export const Place = shownAs(z.union([z.string(), Vec3]), AnyPlace);
+type Place = z.infer<typeof AnyPlace>;
+
+export const Up = Vec3.optional().describe('Default: against gravity.');
+
+const atPoint = (center: Vec3) => Solid.parse({ object: 'point', center });
+
+/** Points as they are, and the centres of a record's locations or instances. */
+export const Points = shownAs(
+  z.array(Vec3),
+  z.union(
+    [
+      z.array(z.union([Vec3.transform(atPoint), Solid])).max(MOST_SOLIDS),
+      Found.transform(({ solids }) => solids),
+    ],
+    { error: `expected up to ${MOST_SOLIDS} points [x, y, z], or a record with locations or instances` },
+  ),
+).describe('Or a record of locations or instances.');
+
+/** Seen too little, beside the best, to be more than a wrong or misplaced box. */
+function isStray({ frame_ids }: Instance, best: Instance) {
+  const together = frame_ids.filter((id) => best.frame_ids.includes(id));
+  return frame_ids.length * 3 <= best.frame_ids.length && frame_ids.length > 0 && together.length < 2;
+}
+
+export const isDoubtful = ({ frame_ids, score = 1 }: Instance) => frame_ids.length === 1 && score < SURE;
+
+/** Every object that a place may mean, the best seen first. */
+export async function candidatesFor(place: Place, located: Located | undefined, surroundings: Surroundings) {
+  const point = Vec3.safeParse(place).data;
+  const solids = typeof place === 'string' ? named(place, located) : point ? [atPoint(point)] : [place].flat();
+  const [best, ...others] = await instancesOf(solids as Solid[], surroundings);
+  if (!best) return refuse('No object was given.');
+  return [best, ...others.filter((other) => !isDoubtful(other) || isDoubtful(best))] as const;
+}
+
+function named(name: string, located: Located | undefined) {
+  if (!located) refuse(`"${name}" is a name, so \`locations\` must be given.`);
+  const isNamed = ({ object }: { object: string }) => plainName(object) === plainName(name);
+  const solids = located.solids.filter(isNamed);
+  if (solids.length > 0) return solids.map((solid) => ({ ...solid, object: name }));
+  const known = unique(located.solids.map(({ object }) => object)).join(', ') || 'none';
+  return refuse(located.missing.find(isNamed)?.reason ?? `The ${name} is not among the located objects (${known}).`);
+}
+
+/** The one object that a place means. */
+export async function theOne(place: Place, located: Located | undefined, surroundings: Surroundings) {
+  const [best, ...others] = await candidatesFor(place, located, surroundings);
+  const rivals = others.filter((other) => !isStray(other, best));
+  if (rivals.length > 0)
+    refuse(
+      `"${best.object}" is ambiguous: ${count(rivals.length + 1, 'object')} fit it. ` +
+        "Delete the others' boxes, or refer to one instance.",
+    );
+  return best;
+}
+
+/** What a measurement's record says of the objects that it measured. */
+export const Subjects = {
+  objects: z.array(z.string()).meta({ unlisted: true }),
+  frame_ids: z.array(FrameId).meta({ unlisted: true, description: 'The best view of each.' }),
+  doubts: z.array(z.string()).meta({ unlisted: true }),
+};
+
+export const subjects = (...instances: Instance[]) => ({
+  objects: instances.map(({ object }) => object),
+  frame_ids: unique(instances.flatMap(({ frame_ids }) => frame_ids.slice(0, 1))),
+  doubts: instances.filter(isDoubtful).map(doubtAbout),
+});
+
+export const doubtAbout = ({ object, score = 1, frame_ids }: Instance) =>
+  `The ${object} rests on one doubtful box (score ${score}, frame ${frame_ids.join()}).`;
+
+export const aboutSubjects = ({ objects, frame_ids }: { objects: string[]; frame_ids: number[] }) => ({
+  objects,
+  frames: frame_ids,
+});
+

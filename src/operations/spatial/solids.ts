@@ -1,0 +1,111 @@
+// Objects in 3D as records hold them, and how one frame's locations become objects.
+import * as z from 'zod';
+import { axesAt, pointsIn, WORLD_AXES, type OrientedBox } from '../../geometry/boxes';
+import type { Cloud } from '../../geometry/cloud';
+import { boxAround, groupSightings, typicalOf } from '../../geometry/sightings';
+import { Vec3, type Space } from '../../geometry/space';
+import { dot } from '../../geometry/vectors';
+import type { Shape } from '../../graph/figures';
+import { groupBy, unique } from '../../lists';
+import { upIn, type Surroundings } from './define';
+
+const Size = z.number().nonnegative();
+export const FrameId = z.int().positive();
+
+const Axes = z
+  .tuple([Vec3, Vec3, Vec3])
+  .refine(
+    (axes) => axes.every((a) => axes.every((b) => Math.abs(dot(a, b) - (a === b ? 1 : 0)) < 0.02)),
+    'expected three unit vectors at right angles',
+  );
+
+/** With `yaw` it is upright, and its extent is length, width and height. With neither that nor `axes`, it lies along the world's. */
+const Boxed = z.object({ center: Vec3, extent: z.tuple([Size, Size, Size]), yaw: z.number().optional() });
+
+const seen = {
+  score: z.number().optional(),
+  /** No frame showed it whole. */
+  partial: z.boolean().optional(),
+};
+
+export const Location = z.object({ object: z.string(), frame_id: FrameId, ...Boxed.shape, ...seen });
+export type Location = z.infer<typeof Location>;
+
+/** `frame_ids` has the best view first. */
+export const Instance = z.object({
+  object: z.string(),
+  frame_ids: z.array(FrameId),
+  ...Boxed.shape,
+  axes: Axes.optional(),
+  ...seen,
+});
+export type Instance = z.infer<typeof Instance>;
+
+/** A location, an instance, or a box that was given. */
+export const Solid = Instance.extend({
+  object: z.string().default('object'),
+  frame_id: FrameId.optional(),
+  frame_ids: z.array(FrameId).default([]),
+  extent: Boxed.shape.extent.default([0, 0, 0]),
+});
+export type Solid = z.infer<typeof Solid>;
+
+export const Missing = z.object({ object: z.string(), reason: z.string() });
+
+export function boxOf({ center, extent, yaw, axes }: Omit<Instance, 'object' | 'frame_ids'>, space: Space): OrientedBox {
+  const up = upIn(space);
+  return { center, extent, axes: axes ?? (up && yaw !== undefined ? axesAt(yaw, up) : WORLD_AXES) };
+}
+
+export const framesOf = ({ frame_id, frame_ids = [] }: { frame_id?: number | undefined; frame_ids?: number[] }) =>
+  frame_id === undefined ? frame_ids : [frame_id];
+
+export function boxShape(solid: Location | Instance, space: Space, label?: string): Shape {
+  const { center, extent, axes } = boxOf(solid, space);
+  return { kind: 'box', center, size: extent, axes, label, object: solid.object, frames: framesOf(solid) };
+}
+
+/** An object's points are not stored: they are those in its box, in the frames that saw it. So they follow an edit. */
+export function pointsOf(solid: Solid | Instance, space: Space, cloud: Cloud | undefined) {
+  if (!cloud?.dense) return [];
+  const [box, frames] = [boxOf(solid, space), framesOf(solid)];
+  const views = cloud.frames.filter(({ frame }) => frames.includes(frame));
+  return ([] as Vec3[]).concat(...views.map(({ positions }) => pointsIn(box, positions)));
+}
+
+/** The distinct objects, each name's best seen first. What is no single frame's location stays as it is. */
+export async function instancesOf(solids: readonly Solid[], { space, cloud }: Surroundings, radius?: number) {
+  const up = upIn(space);
+  const scene = solids.some(({ frame_id }) => frame_id !== undefined) ? await cloud() : undefined;
+  const sightingOf = (solid: Solid) => ({
+    solid,
+    box: boxOf(solid, space),
+    frame: solid.frame_id,
+    partial: solid.partial ?? false,
+  });
+
+  function merged(group: ReturnType<typeof sightingOf>[]): Instance {
+    const { typical, center } = typicalOf(group);
+    const { object, extent, yaw, axes } = typical.solid;
+    const views = group.length === 1 ? [] : group.map((one) => ({ ...one, points: pointsOf(one.solid, space, scene) }));
+    const filled = views.filter(({ points }) => points.length > 0);
+    const box = up && filled.length > 0 ? boxAround(filled, up) : undefined;
+    const best = group
+      .map(({ solid }) => solid)
+      .sort((a, b) => Number(a.partial ?? 0) - Number(b.partial ?? 0) || (b.score ?? 0) - (a.score ?? 0));
+    const scores = best.flatMap(({ score }) => score ?? []);
+    return {
+      object,
+      frame_ids: unique(best.flatMap(framesOf)),
+      ...(box ? { center: box.center, extent: box.extent, yaw: box.yaw } : { center, extent, yaw, axes }),
+      score: scores.length > 0 ? Math.max(...scores) : undefined,
+      partial: best[0]?.partial,
+    };
+  }
+
+  return [...groupBy(solids, ({ object }) => object).values()].flatMap((named) =>
+    groupSightings(named.map(sightingOf), radius)
+      .map(merged)
+      .sort((a, b) => b.frame_ids.length - a.frame_ids.length),
+  );
+}
