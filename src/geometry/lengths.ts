@@ -16,4 +16,5 @@ export const convert = (length: Metres, to: LengthUnit) => length / METRES_IN[to
 export const showLength = (length: number, units: Units) =>
   `${length.toFixed(2)} ${units === 'meters' ? 'm' : '(unscaled)'}`;
 
-export const showArea = (area: number, units: Units) => `${area.toFixed(1)} ${units === 'meters' ? 'm²' : '(unscaled)'}`;
+export const showArea = (area: number, units: Units) =>
+  `${area.toFixed(1)} ${units === 'meters' ? 'm²' : '(unscaled)'}`;

@@ -26,8 +26,12 @@ export function invocationOf(tools: Toolbox, step: SpreadCall, recordOf: (id: st
   error ??= clashIn(spaces);
   if (error !== undefined) return { operation: step.operation, error };
   const [space] = spaces.values();
-  return { ...tools.invocation(step.operation, args), ...(space && { space }) };
+  const assumed = tools.find(step.operation)?.coordinates?.filter((name) => holdsNumber(step.arguments[name]));
+  return { ...tools.invocation(step.operation, args), ...(space && { space }), ...(assumed?.[0] && { assumed }) };
 }
+
+const holdsNumber = (value: unknown): boolean =>
+  typeof value === 'number' || (typeof value === 'object' && value !== null && Object.values(value).some(holdsNumber));
 
 function clashIn(spaces: Map<string, Space>) {
   const nameOf = ({ coordinate_frame, units }: Space) => `${coordinate_frame} (${units})`;

@@ -41,6 +41,8 @@ export interface OperationContext extends Scene {
   report: Report;
   /** That of the records which the arguments refer to. Numbers that were typed in have none. */
   space?: Space | undefined;
+  /** Those of its `coordinates` that were typed in, wholly or in part. */
+  assumed?: string[] | undefined;
 }
 
 export interface OperationResult<Rec> {
@@ -64,6 +66,9 @@ export interface Operation<Args = unknown, Rec = unknown> {
   /** For the planner, the checks and the docs: what it gives, and what that does not show. */
   description: string;
   args: z.ZodType<Args>;
+  /** The arguments that may hold 3D numbers. */
+  coordinates?: readonly string[] | undefined;
+  /** The catalogue leaves out a field whose metadata has `unlisted`. */
   record: z.ZodType<Rec>;
   /** Code version, weights and settings: whatever else can change the record. It enters the key. */
   version(args: Args, scene: Scene): unknown;

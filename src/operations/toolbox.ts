@@ -26,7 +26,8 @@ const FrameIds = z.object({ frame_ids: z.array(z.int()) });
 
 /** An operation with valid arguments, or why there is none. */
 export type Invocation =
-  { operation: string; args: unknown; space?: Space; reply?: unknown } | { operation: string; error: string };
+  | { operation: string; args: unknown; space?: Space; assumed?: string[]; reply?: unknown }
+  | { operation: string; error: string };
 
 /** The operations of one run, on its frames. */
 export class Toolbox {
@@ -110,8 +111,8 @@ export class Toolbox {
     const operation = this.find(invocation.operation);
     if ('error' in invocation || !operation)
       return { record: { error: 'error' in invocation ? invocation.error : '' } };
-    const { args, space, reply } = invocation;
-    return operation.run(args, { ...this.context, space, report: this.reporter(node) }, reply);
+    const { args, space, assumed, reply } = invocation;
+    return operation.run(args, { ...this.context, space, assumed, report: this.reporter(node) }, reply);
   }
 
   /** The operation, if `record` is one that it made and not an error. */
@@ -124,11 +125,13 @@ const definitions = new WeakMap<Operation, Definition>();
 
 export function definitionOf(operation: Operation) {
   const fields = ({ properties = {}, required = [] }: JsonSchema) =>
-    Object.entries(properties).map(([name, field]) => ({
-      name,
-      type: shapeOf(field) + (required.includes(name) ? '' : ', optional'),
-      description: field.description ?? '',
-    }));
+    Object.entries(properties)
+      .filter(([, field]) => !field.unlisted)
+      .map(([name, field]) => ({
+        name,
+        type: shapeOf(field) + (required.includes(name) ? '' : ', optional'),
+        description: field.description ?? '',
+      }));
   const { name, description, args, record } = operation;
   const definition = definitions.get(operation) ?? {
     name,

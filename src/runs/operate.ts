@@ -1,6 +1,6 @@
 // Operations on their own, with no model and no run file.
 import * as z from 'zod';
-import { PlainOptions, type RunOptions } from '../agents/options';
+import { PlainOptions } from '../agents/options';
 import { AGENT_OPERATIONS } from '../agents/registry';
 import { inputError } from '../errors';
 import { invocationOf } from '../operations/acquire';
@@ -25,8 +25,12 @@ export interface Operating {
   options: Pick<OptionChanges, keyof OperationSettings>;
 }
 
-export const operationsOf = async (host: Host, { detector }: Pick<RunOptions, 'detector'>, signal?: AbortSignal) =>
-  operationsFor({ detector, tools: await todaysTools(host, undefined, signal) }, host.tools, AGENT_OPERATIONS);
+export const operationsOf = async (
+  host: Host,
+  { detector, preset }: Pick<OperationSettings, 'detector' | 'preset'>,
+  signal?: AbortSignal,
+) =>
+  operationsFor({ detector, preset, tools: await todaysTools(host, undefined, signal) }, host.tools, AGENT_OPERATIONS);
 
 /** Each step's record by its id, and what the surroundings withheld. */
 export async function operate(

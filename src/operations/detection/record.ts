@@ -47,6 +47,14 @@ export const DetectionRecord = z.object({
 });
 export type DetectionRecord = z.infer<typeof DetectionRecord>;
 
+/** A box with this score needs no second sighting. */
+export const SURE = 0.9;
+
+const MISSED = 'was not detected, which does not show that it is absent.';
+export const notDetected = (object: string) => `The ${object} ${MISSED}`;
+export const isMiss = (reason: string) => reason.endsWith(MISSED);
+export const notSearched = ({ object, reason }: Unsearched) => `The ${object} was not searched for. ${reason}`;
+
 const ascending = (ids: Iterable<number>) => [...new Set(ids)].sort((a, b) => a - b);
 
 /** For each object, the first frame that has a box of it. */

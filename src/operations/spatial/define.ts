@@ -31,7 +31,8 @@ export interface Surroundings extends Pick<OperationContext, 'frames'> {
 export const upIn = ({ gravity }: Space) => (gravity ? normalize(negate(gravity)) : undefined);
 
 export function upOf(given: Vec3 | undefined, space: Space) {
-  const up = given ?? upIn(space) ?? refuse('Gravity is unknown here. Give `up`, which is [0, -1, 0] for a level first camera.');
+  const up =
+    given ?? upIn(space) ?? refuse('Gravity is unknown here. Give `up`, which is [0, -1, 0] for a level first camera.');
   return norm(up) > 0 ? normalize(up) : refuse('`up` has no length.');
 }
 
@@ -47,15 +48,14 @@ const Common = z.object({
   units: Space.shape.units.describe(''),
   gravity: Space.shape.gravity.meta({ unlisted: true }),
   cloud: Space.shape.cloud.meta({ unlisted: true }),
-  assumed: z
-    .array(z.string())
-    .optional()
-    .meta({ unlisted: true, description: 'Arguments whose numbers were typed in, and not measured.' }),
+  assumption: z.string().optional().meta({ unlisted: true }),
 });
 
 /** Millimetres, where there are metres: records go into prompts, where more digits only cost tokens. */
 const rounded = (record: object): unknown =>
-  JSON.parse(JSON.stringify(record, (_, value: unknown) => (typeof value === 'number' ? Number(value.toFixed(3)) : value)));
+  JSON.parse(
+    JSON.stringify(record, (_, value: unknown) => (typeof value === 'number' ? Number(value.toFixed(3)) : value)),
+  );
 
 type Rec<Fields extends z.ZodRawShape> = z.infer<z.ZodObject<Fields>>;
 
@@ -69,7 +69,10 @@ interface Definition<Args extends z.ZodRawShape, Fields extends z.ZodRawShape> {
   /** What the paper's operation has in place of our fields: a narrower schema, or null for none. */
   paper?: { [Field in keyof Fields]?: z.ZodType | null };
   /** May give a space of its own. */
-  measure(args: Rec<Args>, surroundings: Surroundings): (Rec<Fields> & Partial<Space>) | Promise<Rec<Fields> & Partial<Space>>;
+  measure(
+    args: Rec<Args>,
+    surroundings: Surroundings,
+  ): (Rec<Fields> & Partial<Space>) | Promise<Rec<Fields> & Partial<Space>>;
   summarize(record: Rec<Fields> & { units: Units }): string;
   shapes(record: Rec<Fields> & Space): Shape[];
   /** The objects that it is about, and the frames that show them best. */
@@ -96,10 +99,11 @@ export const spatial =
       async run(args, context) {
         const { space = GIVEN, frames, assumed } = context;
         const cloud = async () => (space.cloud === undefined ? undefined : loadCloud(space.cloud, context));
+        const assumption = assumed && `Typed in, and not measured: ${assumed.join(', ')}.`;
         try {
           const measured = await definition.measure(args, { space, frames, isPaper, cloud });
           const exact = { ...space, ...measured };
-          const parsed = record.safeParse({ ...(rounded(exact) as object), gravity: exact.gravity, assumed });
+          const parsed = record.safeParse({ ...(rounded(exact) as object), gravity: exact.gravity, assumption });
           if (!parsed.success) refuse('These numbers are too large to compute with.');
           return { record: JSON.parse(JSON.stringify(parsed.data)) as never };
         } catch (error) {

@@ -7,7 +7,12 @@ import { GIVEN, refuse, spatial, upOf } from './define';
 import { axesShape, isObserverFrame, observerAt, OWN_POSE, Pose, poseOf } from './observer';
 import { aboutSubjects, Names, Place, subjects, Subjects, theOne, Up } from './places';
 
-const back_angle = z.number().min(0).max(180).default(BACK_ANGLE).describe('A turn this large is "back". Default: 135.');
+const back_angle = z
+  .number()
+  .min(0)
+  .max(180)
+  .default(BACK_ANGLE)
+  .describe('A turn this large is "back". Default: 135.');
 
 const Direction = z.object({
   direction: z.enum(['left', 'right', 'back']),
@@ -72,7 +77,9 @@ export const classifyDir = spatial({
   fields: Direction.shape,
   measure({ point, back_angle }, { space }) {
     if (space.coordinate_frame !== GIVEN.coordinate_frame && !isObserverFrame(space))
-      refuse(`The point is in ${space.coordinate_frame}, not an observer's frame. Pass it through project_to_observer.`);
+      refuse(
+        `The point is in ${space.coordinate_frame}, not an observer's frame. Pass it through project_to_observer.`,
+      );
     return { ...directionOf(point, back_angle), target: point, gravity: [0, 0, -1] satisfies Vec3 };
   },
   ...shared,

@@ -57,7 +57,9 @@ export const localizeObjects = spatial({
 
     function boxIn(view: View, box: Rectangle) {
       const { isPaper } = surroundings;
-      const points = isPaper ? pointsInRectangle(view, box) : objectPoints(view, box, { dense: cloud.dense, up, floor });
+      const points = isPaper
+        ? pointsInRectangle(view, box)
+        : objectPoints(view, box, { dense: cloud.dense, up, floor });
       if (points.length === 0) return undefined;
       // The floor took the object's feet with it.
       if (up && !isPaper) return uprightBox(points, up, floor && { level: floor.level, gap: 3 * floor.thickness });
@@ -94,7 +96,9 @@ export const localizeObjects = spatial({
   },
   summarize: ({ locations, missing }) =>
     [
-      ...[...groupBy(locations, ({ object }) => object)].map(([name, all]) => `${name}: ${count(all.length, 'sighting')}`),
+      ...[...groupBy(locations, ({ object }) => object)].map(
+        ([name, all]) => `${name}: ${count(all.length, 'sighting')}`,
+      ),
       ...missing.map(({ object }) => `${object} not placed`),
     ].join(', '),
   shapes: (record) => record.locations.map((location) => boxShape(location, record)),

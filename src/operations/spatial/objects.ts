@@ -8,7 +8,20 @@ import { dot, mean, moved } from '../../geometry/vectors';
 import { groupBy, unique } from '../../lists';
 import { count } from '../../text';
 import { spatial, upOf } from './define';
-import { aboutSubjects, isDoubtful, Locations, Names, Place, Points, subjects, Subjects, theOne, Up } from './places';
+import {
+  aboutSubjects,
+  isDoubtful,
+  Locations,
+  Names,
+  Place,
+  placesIn,
+  Points,
+  solidsIn,
+  subjects,
+  Subjects,
+  theOne,
+  Up,
+} from './places';
 import { boxOf, boxShape, Instance, instancesOf, Missing } from './solids';
 
 const Radius = z.number().positive();
@@ -37,13 +50,13 @@ export const associateInstance = spatial({
     counts: null,
     left_out: null,
   },
-  async measure({ locations: { solids, missing }, radius }, surroundings) {
-    const all = await instancesOf(solids, surroundings, radius);
+  async measure({ locations, radius }, surroundings) {
+    const all = await instancesOf(solidsIn(locations), surroundings, radius);
     // Where nothing was seen twice, as in a few photographs, one box is all that an object can have.
     const confirmed = new Set(all.filter(({ frame_ids }) => frame_ids.length > 1).map(({ object }) => object));
     const left_out = all.filter((instance) => isDoubtful(instance) && confirmed.has(instance.object));
     const instances = all.filter((instance) => !left_out.includes(instance));
-    return { instances, counts: countsOf(instances), left_out, missing };
+    return { instances, counts: countsOf(instances), left_out, missing: locations.missing };
   },
   normalize: (record) => ('counts' in record ? { counts: countsOf(record.instances) } : {}),
   summarize: ({ instances }) =>
@@ -62,7 +75,8 @@ export const associateInstance = spatial({
 
 export const clusterDetections = spatial({
   name: 'cluster_detections',
-  description: 'Groups points that steps of at most `radius` connect. Neighbours run together, so it does not count objects.',
+  description:
+    'Groups points that steps of at most `radius` connect. Neighbours run together, so it does not count objects.',
   args: { points: Points, radius: Radius },
   coordinates: ['points'],
   fields: {
@@ -70,7 +84,7 @@ export const clusterDetections = spatial({
     count: z.int(),
   },
   measure({ points, radius }) {
-    const centers = points.map(({ center }) => center);
+    const centers = placesIn(points).map(({ center }) => center);
     const clusters = connectedGroups(centers, radius).map((members) => ({
       center: mean(centers.filter((_, at) => members.includes(at))),
       members,
@@ -105,7 +119,8 @@ export const objectExtent = spatial({
     const [length = 0, width = 0] = extent.filter((_, axis) => axis !== upright).sort((a, b) => b - a);
     const about = subjects(instance);
     if (instance.partial) about.doubts.push(`No frame shows the whole ${instance.object}, so it may be larger.`);
-    if (!instance.axes && instance.yaw === undefined) about.doubts.push("Its box lies along the world's axes, not its own.");
+    if (!instance.axes && instance.yaw === undefined)
+      about.doubts.push("Its box lies along the world's axes, not its own.");
     return { longest: Math.max(...extent), length, width, height: extent[upright] ?? 0, instance, ...about };
   },
   normalize: ({ length, width, height }) => ({ longest: Math.max(length, width, height) }),

@@ -8,7 +8,7 @@ import { digestOf } from '../../graph/digest';
 import type { Shape } from '../../graph/figures';
 import { count } from '../../text';
 import { byReference, refuse, spatial, upOf } from './define';
-import { aboutSubjects, Names, Place, Points, subjects, Subjects, theOne, Up } from './places';
+import { aboutSubjects, Names, Place, placesIn, Points, subjects, Subjects, theOne, Up } from './places';
 
 export const Pose = z.object({ position: Vec3, forward: Vec3, right: Vec3, up: Vec3 });
 type Pose = z.infer<typeof Pose>;
@@ -17,7 +17,9 @@ export const observerAt = (position: Vec3, forward: Vec3, up: Vec3): Observer =>
   position,
   axes:
     uprightAxes(forward, up) ??
-    refuse('The observer faces no way along the ground: what is faced is in the same place, or straight above or below.'),
+    refuse(
+      'The observer faces no way along the ground: what is faced is in the same place, or straight above or below.',
+    ),
 });
 
 export const poseOf = ({ position, axes: [right, forward, up] }: Observer): Pose => ({ position, forward, right, up });
@@ -43,7 +45,10 @@ export const observerPose = spatial({
   coordinates: ['observer', 'facing', 'locations', 'up'],
   fields: { ...Pose.shape, faced: Vec3.meta({ unlisted: true }), ...Subjects },
   async measure({ observer, facing, locations, up }, surroundings) {
-    const [at, faced] = [await theOne(observer, locations, surroundings), await theOne(facing, locations, surroundings)];
+    const [at, faced] = [
+      await theOne(observer, locations, surroundings),
+      await theOne(facing, locations, surroundings),
+    ];
     const pose = observerAt(at.center, subtract(faced.center, at.center), upOf(up, surroundings.space));
     return { ...poseOf(pose), faced: faced.center, ...subjects(at, faced) };
   },
@@ -67,8 +72,8 @@ export const projectToObserver = spatial({
   measure({ points, pose }, { space }) {
     const observer = observerAt(pose.position, pose.forward, pose.up);
     return {
-      observer_coordinates: points.map(({ center }) => toObserver(observer, center)),
-      objects: points.map(({ object }) => object),
+      observer_coordinates: placesIn(points).map(({ center }) => toObserver(observer, center)),
+      objects: placesIn(points).map(({ object }) => object),
       coordinate_frame: OBSERVER_FRAME + digestOf([space.coordinate_frame, pose]).slice(0, 8),
       gravity: [0, 0, -1] satisfies Vec3,
       cloud: undefined,
@@ -93,8 +98,10 @@ export const projectToBev = spatial({
   },
   measure({ points, up }, { space }) {
     const basis = groundAxes(upOf(up, space));
-    const flat = points.map(({ center }) => alongAxes(basis, center)).map(([x, y]): [number, number] => [x, y]);
-    return { points: flat, basis, objects: points.map(({ object }) => object) };
+    const flat = placesIn(points)
+      .map(({ center }) => alongAxes(basis, center))
+      .map(([x, y]): [number, number] => [x, y]);
+    return { points: flat, basis, objects: placesIn(points).map(({ object }) => object) };
   },
   summarize: ({ points }) => `${count(points.length, 'point')} from above`,
   shapes: ({ points, basis, objects }) => [

@@ -14,14 +14,15 @@ const Solids = z.array(Solid).max(MOST_SOLIDS);
 
 const Found = z
   .object({ locations: Solids.optional(), instances: Solids.optional(), missing: z.array(Missing).default([]) })
-  .refine(({ locations, instances }) => locations ?? instances, 'expected a record with locations or instances')
-  .transform(({ locations = [], instances = locations, missing }) => ({ solids: instances, missing }));
+  .refine(({ locations, instances }) => locations ?? instances, 'expected a record with locations or instances');
 
 const Located = z.preprocess((given) => (Array.isArray(given) ? { locations: given } : given), Found);
 type Located = z.infer<typeof Located>;
 
+export const solidsIn = ({ locations = [], instances = locations }: Located) => instances;
+
 export const Locations = byReference(Located).describe('The record of localize_objects or associate_instance.');
-export const Names = byReference(Located).optional().describe('Where names are looked up: either of those records.');
+export const Names = byReference(Located).optional().describe('For names: the record of localize_objects.');
 
 const AnyPlace = z.union([z.string(), Vec3, Solid, Solids.min(1)], {
   error: "expected an object's name, [x, y, z], or a location or an instance",
@@ -33,17 +34,13 @@ export const Up = Vec3.optional().describe('Default: against gravity.');
 
 const atPoint = (center: Vec3) => Solid.parse({ object: 'point', center });
 
-/** Points as they are, and the centres of a record's locations or instances. */
-export const Points = shownAs(
-  z.array(Vec3),
-  z.union(
-    [
-      z.array(z.union([Vec3.transform(atPoint), Solid])).max(MOST_SOLIDS),
-      Found.transform(({ solids }) => solids),
-    ],
-    { error: `expected up to ${MOST_SOLIDS} points [x, y, z], or a record with locations or instances` },
-  ),
-).describe('Or a record of locations or instances.');
+const AnyPoints = z.union([z.array(z.union([Vec3, Solid])).max(MOST_SOLIDS), Found], {
+  error: `expected up to ${MOST_SOLIDS} points [x, y, z], or a record with locations or instances`,
+});
+export const Points = shownAs(z.array(Vec3), AnyPoints).describe('Or a record of locations or instances.');
+
+export const placesIn = (points: z.infer<typeof AnyPoints>) =>
+  Array.isArray(points) ? points.map((one) => (Array.isArray(one) ? atPoint(one) : one)) : solidsIn(points);
 
 /** Seen too little, beside the best, to be more than a wrong or misplaced box. */
 function isStray({ frame_ids }: Instance, best: Instance) {
@@ -65,9 +62,9 @@ export async function candidatesFor(place: Place, located: Located | undefined, 
 function named(name: string, located: Located | undefined) {
   if (!located) refuse(`"${name}" is a name, so \`locations\` must be given.`);
   const isNamed = ({ object }: { object: string }) => plainName(object) === plainName(name);
-  const solids = located.solids.filter(isNamed);
+  const solids = solidsIn(located).filter(isNamed);
   if (solids.length > 0) return solids.map((solid) => ({ ...solid, object: name }));
-  const known = unique(located.solids.map(({ object }) => object)).join(', ') || 'none';
+  const known = unique(solidsIn(located).map(({ object }) => object)).join(', ') || 'none';
   return refuse(located.missing.find(isNamed)?.reason ?? `The ${name} is not among the located objects (${known}).`);
 }
 
@@ -103,4 +100,3 @@ export const aboutSubjects = ({ objects, frame_ids }: { objects: string[]; frame
   objects,
   frames: frame_ids,
 });
-

@@ -30,7 +30,9 @@ export const floorArea = spatial({
     return { ...(floor ?? refuse('The reconstruction has too few points to outline a floor.')), doubts };
   },
   summarize: ({ area, units }) => `floor: ${showArea(area, units)}`,
-  shapes: ({ outline, area, units }) => [{ kind: 'line', through: outline, closed: true, label: showArea(area, units) }],
+  shapes: ({ outline, area, units }) => [
+    { kind: 'line', through: outline, closed: true, label: showArea(area, units) },
+  ],
 });
 
 interface Moment {
@@ -106,7 +108,8 @@ export const cameraTrajectory = spatial({
       path: path.map(({ position }) => position),
     };
   },
-  summarize: ({ path_length, turn_deg, units }) => `path ${showLength(path_length, units)}, turn ${turn_deg.toFixed(0)}°`,
+  summarize: ({ path_length, turn_deg, units }) =>
+    `path ${showLength(path_length, units)}, turn ${turn_deg.toFixed(0)}°`,
   shapes: ({ path, path_length, displacement, units }) => [
     { kind: 'line', through: path, label: `path ${showLength(path_length, units)}` },
     {

@@ -52,7 +52,10 @@ export type Solid = z.infer<typeof Solid>;
 
 export const Missing = z.object({ object: z.string(), reason: z.string() });
 
-export function boxOf({ center, extent, yaw, axes }: Omit<Instance, 'object' | 'frame_ids'>, space: Space): OrientedBox {
+export function boxOf(
+  { center, extent, yaw, axes }: Omit<Instance, 'object' | 'frame_ids'>,
+  space: Space,
+): OrientedBox {
   const up = upIn(space);
   return { center, extent, axes: axes ?? (up && yaw !== undefined ? axesAt(yaw, up) : WORLD_AXES) };
 }
