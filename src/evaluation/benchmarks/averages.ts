@@ -18,6 +18,7 @@ export const meanBy = (scored: readonly Scored[], nameOf: (one: Scored) => strin
   mean(Object.values(scoresBy(scored, nameOf, score)));
 
 export const taskOf = ({ task }: Scored) => task;
+export const subsetOf = ({ subset = '' }: Scored) => subset;
 
 /** Each question counts the same. */
 export const overRows = (scored: readonly Scored[]): Scores => ({

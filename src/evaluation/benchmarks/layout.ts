@@ -10,10 +10,8 @@ import { parseRows, type Row } from './row';
 export type Key = Pick<Question, 'id' | 'task' | 'subset' | 'truth' | 'metric' | 'choices'>;
 
 export interface Source {
-  file: string;
   place: string;
-  /** Among the file's rows, from 0. */
-  index: number;
+  mediaFolder: string;
 }
 
 /** How one benchmark's files are laid out. `Keyed` holds the columns that scoring needs, `Asked` the rest. */
@@ -22,15 +20,18 @@ export interface Layout<Keyed extends z.ZodObject, Asked extends z.ZodObject> ex
   files: string[][];
   /** Other names that its columns go by. */
   aliases?: Record<string, string>;
+  /** The column that holds images. */
   embedded?: string;
+  /** Its makers promise no unique id, so a repeat is numbered rather than refused. */
+  idsRepeat?: boolean;
   Keyed: Keyed;
   Asked: Asked;
   /** Undefined for a row that is no part of the benchmark. */
-  key(row: z.output<Keyed>, source: Source): Key | undefined;
+  key(row: z.output<Keyed>, where: { place: string; index: number }): Key | undefined;
   ask(
     row: z.output<Keyed> & z.output<Asked>,
-    source: Source & { mediaFolder: string },
-  ): Pick<Question, 'scene' | 'text' | 'media'>;
+    source: Source,
+  ): Pick<Question, 'scene' | 'text' | 'media'> & Partial<Pick<Question, 'choices'>>;
   /** The answer in another tool's free text. */
   extract(reply: string, key: Key): string | null;
 }
@@ -56,24 +57,40 @@ export function defineBenchmark<Keyed extends z.ZodObject, Asked extends z.ZodOb
     return parseRows(file, rows, schema);
   }
 
-  async function read(data: string, mediaFolder: string | undefined) {
+  function keysOf(rows: readonly { place: string; row: z.output<Keyed> }[]) {
+    const spellings = new Map<string, string>();
+    const seen = new Map<string, number>();
+    return rows.map(({ place, row }, index) => {
+      const key = layout.key(row, { place, index });
+      if (!key) return undefined;
+      // "Count" and "count" are one task.
+      const task = spellings.get(key.task.toLowerCase()) ?? key.task;
+      const times = (seen.get(key.id) ?? 0) + 1;
+      spellings.set(task.toLowerCase(), task);
+      seen.set(key.id, times);
+      return { ...key, task, id: layout.idsRepeat && times > 1 ? `${key.id}#${times}` : key.id };
+    });
+  }
+
+  async function read(data: string, media: string | undefined) {
     const { readRows } = await import('./rows');
+    const isFolder = statSync(data, { throwIfNoEntry: false })?.isDirectory();
+    const mediaFolder = resolve(media ?? (isFolder ? data : dirname(data)));
     const questions = new Map<string, Question>();
-    for (const file of filesIn(data, layout)) {
-      const rows = parse(file, await readRows(file, columns, layout.embedded), Whole);
+    for (const file of isFolder ? filesIn(data, layout) : [data]) {
+      const parsed = parse(file, await readRows(file, columns, layout.embedded), Whole);
+      const rows = parsed as { place: string; row: z.output<Keyed> & z.output<Asked> }[];
+      const keys = keysOf(rows);
       for (const [index, { place, row }] of rows.entries()) {
-        const whole = row as z.output<Keyed> & z.output<Asked>;
-        const source = { file, place, index, mediaFolder: resolve(mediaFolder ?? dirname(file)) };
-        const key = layout.key(whole, source);
+        const key = keys[index];
         if (key && questions.has(key.id)) throw repeatedId(place, key.id);
-        if (key) questions.set(key.id, { ...key, ...layout.ask(whole, source) });
+        if (key) questions.set(key.id, { ...key, ...layout.ask(row, { place, mediaFolder }) });
       }
     }
     return [...questions.values()];
   }
 
-  const keys = (file: string, rows: readonly Row[]) =>
-    parse(file, rows, layout.Keyed).map(({ place, row }, index) => layout.key(row, { file, place, index }));
+  const keys = (file: string, rows: readonly Row[]) => keysOf(parse(file, rows, layout.Keyed));
 
   return { name, title, headings, summarize, extract, columns, read, keys };
 }
@@ -82,7 +99,6 @@ export const repeatedId = (place: string, id: string) =>
   inputError(`${place} repeats the id "${id}".`, 'Give each question an id of its own.');
 
 function filesIn(data: string, { files, title }: { files: string[][]; title: string }) {
-  if (!statSync(data, { throwIfNoEntry: false })?.isDirectory()) return [data];
   const found = files.map((names) => names.map((name) => join(data, name))).find((set) => set.every(existsSync));
   if (found) return found;
   const wanted = files[0] ? ` without ${title}'s ${listed(files[0])}` : '';
@@ -90,7 +106,7 @@ function filesIn(data: string, { files, title }: { files: string[][]; title: str
 }
 
 /** A path that a downloaded file names. It must not lead out of the media folder, since its pictures are sent away. */
-export function within({ mediaFolder, place }: Source & { mediaFolder: string }, ...parts: string[]) {
+export function within({ mediaFolder, place }: Source, ...parts: string[]) {
   const path = resolve(mediaFolder, ...parts);
   const steps = relative(mediaFolder, path);
   if (!steps || steps.split(sep)[0] === '..' || isAbsolute(steps)) {

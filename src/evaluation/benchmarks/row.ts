@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { inputError } from '../../errors';
 import { listed } from '../../text';
 import { parseInput } from '../../validation';
+import { withoutLetters } from './choices';
 
 export interface Row {
   /** For messages: the file, and the line or the row. */
@@ -37,6 +38,25 @@ function listIn(cell: unknown): unknown {
 
 /** A list, or one cell that holds one: in brackets, or divided by bars or line breaks. */
 export const TextList = z.preprocess(listIn, z.array(Text));
+
+export const Paths = TextList.pipe(z.array(z.string()).min(1, 'it names no file'));
+
+const Choice = Text.optional();
+/** Choices come as one list, or in a column each. */
+export const ChoiceColumns = z.object({
+  choices: TextList,
+  a: Choice,
+  b: Choice,
+  c: Choice,
+  d: Choice,
+  e: Choice,
+  f: Choice,
+});
+
+export function choicesIn({ choices, a, b, c, d, e, f }: z.output<typeof ChoiceColumns>) {
+  const spread = [a, b, c, d, e, f].map((text) => text ?? '');
+  return withoutLetters(choices.length > 0 ? choices : spread.slice(0, spread.findLastIndex(Boolean) + 1));
+}
 
 /** Images inside the data file. */
 export const Embedded = z.custom<() => Promise<Uint8Array[]>>((cell) => typeof cell === 'function', {

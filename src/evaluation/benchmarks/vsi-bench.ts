@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { letter } from '../../text';
 import type { Scored, Scores } from '../benchmark';
 import { mean, meanBy, scoresBy, taskOf } from './averages';
-import { defineBenchmark, within, type Key } from './layout';
+import { withoutLetters } from './choices';
+import { firstWord } from './extraction';
+import { defineBenchmark, within, type Key, type Source } from './layout';
 import { Text, TextList } from './row';
 
 const NUMBER_TASKS = ['object_counting', 'object_abs_distance', 'object_size_estimation', 'room_size_estimation'];
@@ -26,16 +27,8 @@ export const keyOf = ({ id, question_type: task, ground_truth: truth, options }:
   task,
   truth,
   metric: NUMBER_TASKS.includes(task) ? 'relative' : 'exact',
-  choices: options.map((text, index) => text.replace(new RegExp(`^${letter(index)}[.:)] *`), '')),
+  choices: withoutLetters(options),
 });
-
-/** The official extraction: the text before the first space, less trailing full stops. */
-export function firstWord(reply: string) {
-  const word = reply.split(' ', 1)[0] ?? '';
-  let end = word.length;
-  while (word[end - 1] === '.') end--;
-  return word.slice(0, end).trim() || null;
-}
 
 function summarize(scored: readonly Scored[]): Scores {
   const tasks = scoresBy(
@@ -53,7 +46,7 @@ const common = {
   summarize,
   extract: firstWord,
   Asked,
-  ask({ dataset, scene_name: scene, question }: z.output<typeof Asked>, source: Parameters<typeof within>[0]) {
+  ask({ dataset, scene_name: scene, question }: z.output<typeof Asked>, source: Source) {
     const stem = within(source, dataset, scene);
     const media = [`${stem}.mp4`, stem, `${stem}.webm`].find(existsSync) ?? `${stem}.mp4`;
     return { scene, text: question, media: [media] };
