@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { operationCommands } from './commands/operations';
+import { reportCommands } from './commands/reports';
 import { runCommands } from './commands/runs';
 
 export function program() {
@@ -12,5 +13,6 @@ export function program() {
     .exitOverride();
   runCommands(retac);
   operationCommands(retac);
+  reportCommands(retac);
   return retac;
 }

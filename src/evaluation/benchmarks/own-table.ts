@@ -39,7 +39,7 @@ function truthOf(answer: string | undefined, choices: readonly string[], place: 
 
 export const ownTable = defineBenchmark({
   name: 'table',
-  title: 'Your table',
+  title: 'a custom table',
   headings: {},
   files: [],
   aliases: { options: 'choices', ground_truth: 'answer', video: 'media', image: 'media', images: 'media' },

@@ -57,3 +57,12 @@ export const numericColumns = ({ columns, rows }: Table) =>
   columns.map((_, column) => rows.every((row) => typeof row[column] !== 'string'));
 
 export const sourcesOf = (tables: readonly Table[]) => [...new Set(tables.flatMap(({ sources = [] }) => sources))];
+
+/** Notes about intervals begin with this, so that they can go with them. */
+export const IN_BRACKETS = 'In brackets';
+
+export const withoutIntervals = (table: Table): Table => ({
+  ...table,
+  rows: table.rows.map((row) => row.map((cell) => (isQuantity(cell) ? { ...cell, interval: undefined } : cell))),
+  notes: table.notes.filter((note) => !note.startsWith(IN_BRACKETS)),
+});

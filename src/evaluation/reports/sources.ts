@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { groupBy } from '../../lists';
+import type { ModelSpec } from '../../models/spec';
+import { count } from '../../text';
+import type { Manifest } from '../format';
+import { DEFAULTS, titleOf, type Method } from './methods';
+
+const short = (digest: string) => digest.slice(0, 8);
+const pairs = (record: object) =>
+  Object.entries(record).flatMap(([name, value]) => (value === undefined ? [] : `${name} ${String(value)}`));
+
+/** Equal for the same questions, in any order. */
+export const questionsDigest = ({ questions }: Manifest) =>
+  short(createHash('sha256').update(JSON.stringify(questions.toSorted())).digest('hex'));
+
+function describeModel({ name, profile: _, extraDigest, ...sampling }: ModelSpec) {
+  const set = pairs({ ...sampling, 'extra fields': extraDigest && short(extraDigest) });
+  return `${name} (${set.join(', ') || 'default sampling'})`;
+}
+
+const FACTS: Record<string, (method: Method) => string> = {
+  Questions({ benchmark, evaluation: { manifest } }) {
+    const { questions, trials, frames } = manifest;
+    const chosen = `${count(questions.length, 'question')} of ${benchmark.title} (ids ${questionsDigest(manifest)})`;
+    return `${chosen}, ${count(trials, 'trial')}, up to ${count(frames, 'frame')}`;
+  },
+  Model: ({ model, settings }) =>
+    [
+      settings.model && settings.model.name === model ? describeModel(settings.model) : model,
+      ...Object.entries(settings.roleModels).map(([role, spec]) => `${role} by ${describeModel(spec)}`),
+    ].join('; '),
+  Options({ variant, settings }) {
+    const changed = Object.entries(DEFAULTS).flatMap(([name, usual]) => {
+      const value = settings[name as keyof typeof DEFAULTS];
+      return value === usual ? [] : `${name} ${String(value)}`;
+    });
+    return [`agent ${variant.agent}`, ...changed].join(', ');
+  },
+  Prompts: ({ variant }) =>
+    Object.entries(variant.templates)
+      .map(([role, digest]) => `${role} ${short(digest)}`)
+      .join(', ') || 'none',
+  Versions: ({ evaluation }) => pairs(evaluation.manifest.versions).join(', ') || 'unknown',
+};
+
+/** What every table must name. A fact that all its methods share is given once. */
+export function sourcesFor(methods: readonly Method[]) {
+  const oneModel = new Set(methods.map(({ model }) => model)).size === 1;
+  const facts = Object.entries(FACTS).flatMap(([heading, describe]) =>
+    [...groupBy(methods, describe)].map(([fact, own]) => {
+      const names = own.map((method) => (oneModel ? method.name : titleOf(method)));
+      return `${heading}${own.length < methods.length ? ` [${names.join('; ')}]` : ''}: ${fact}.`;
+    }),
+  );
+  if (methods.some(({ settings }) => settings.preset === 'paper')) {
+    facts.push(
+      'The paper preset still differs from the paper in its prompts, its tools, and one perceiver call for each step.',
+    );
+  }
+  if (methods.some(({ benchmark }) => benchmark.name === 'sti-bench')) {
+    facts.push("The ReTAC paper used STI-Bench's first release, which has known faults in its labels.");
+  }
+  return facts;
+}
+
+/** What a reader must know before trusting the methods' scores. */
+export function cautionsFor(methods: readonly Method[]) {
+  const evaluations = [...new Set(methods.map(({ evaluation }) => evaluation))];
+  const unfinished = methods.flatMap((method) => {
+    const { questions, trials } = method.evaluation.manifest;
+    const [done, all] = [method.outcomes.length, questions.length * trials];
+    return done < all ? `${method.name} ${done} of ${all}` : [];
+  });
+  return [
+    unfinished.length > 0 && `Unfinished, so scored on the runs so far: ${unfinished.join(', ')}.`,
+    new Set(evaluations.map(({ manifest }) => questionsDigest(manifest))).size > 1 &&
+      'These methods were not all asked the same questions.',
+    evaluations.some(({ manifest }) => manifest.oracle) && "An oracle's runs include people's corrections.",
+  ].filter((caution) => caution !== false);
+}
