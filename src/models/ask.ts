@@ -47,7 +47,10 @@ export class Asker {
       return {
         role: role.name,
         inputs,
-        frames: cast.frames.filter(({ id }) => inputs.frames.some((shown) => shown.id === id)),
+        frames: cast.frames.flatMap((frame) => {
+          const shown = inputs.frames.find(({ id }) => id === frame.id);
+          return shown ? { ...frame, marking: shown.marking } : [];
+        }),
         template: cast.templates[role.name] ?? role.template,
         replySchema: replySchemaOf(role),
         accept(raw) {

@@ -3,13 +3,16 @@ import { Frame } from '../frame';
 import type { Try } from '../graph/entries';
 import type { CallContext, Request } from '../graph/graph';
 import type { JsonSchema } from '../json-schema';
+import { Marking } from '../marking';
 import type { RoleInputs } from './role';
+
+export type ShownFrame = Frame & { marking?: Marking | undefined };
 
 /** A role's call, as every kind of model is given it. */
 export interface Question<Reply = unknown> {
   role: string;
   inputs: RoleInputs;
-  frames: Frame[];
+  frames: ShownFrame[];
   template: string;
   replySchema: JsonSchema;
   /** The reply, or what is wrong with it. */
@@ -25,7 +28,7 @@ export interface Model {
 export const PromptRequest = z.object({
   role: z.string(),
   model: z.record(z.string(), z.unknown()),
-  frames: z.array(Frame.pick({ id: true, time: true, digest: true })),
+  frames: z.array(Frame.pick({ id: true, time: true, digest: true }).extend({ marking: Marking.optional() })),
   prompt: z.string(),
   schema: z.unknown(),
 });

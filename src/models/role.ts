@@ -1,11 +1,12 @@
 import * as z from 'zod';
+import type { Marking } from '../marking';
 
 export const ShownFrames = z
   .array(z.object({ id: z.int(), time: z.number().nullable().describe('Seconds; null for still images') }))
   .describe('The frames that are attached, ahead of this text');
 
 export interface RoleInputs {
-  frames: z.infer<typeof ShownFrames>;
+  frames: (z.infer<typeof ShownFrames>[number] & { marking?: Marking | undefined })[];
 }
 
 /** One job that an agent gives a model. */

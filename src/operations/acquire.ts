@@ -40,7 +40,7 @@ function clashIn(spaces: Map<string, Space>) {
   return `values from different coordinate frames cannot be combined: ${each.join(', ')}`;
 }
 
-const effectOf = (tools: Toolbox, name: string): Effect<unknown, Invocation> => ({
+export const effectOf = (tools: Toolbox, name: string): Effect<unknown, Invocation> => ({
   name,
   paid: false,
   request(invocations) {
@@ -64,70 +64,16 @@ interface Means {
  * Starts each step as soon as the records that it needs exist. Gives each step's `record/<id>` node.
  * A higher `attempt` runs them all again.
  */
-export function acquire<Step extends Call>(
-  { graph, tools, ask }: Means,
-  steps: readonly Node<Step>[],
-  stage: string,
-  attempt = 0,
-) {
+export function acquire<Step extends Call>(means: Means, steps: readonly Node<Step>[], stage: string, attempt = 0) {
   const calls = steps.flatMap((node) => spread(node.value).map((call) => ({ ...call, node })));
   const identity = identities(calls);
   const { ordered, stuck } = inOrder(calls);
   const records = new Map<string, Promise<Node>>();
 
   async function start(call: (typeof calls)[number]) {
-    const { id, operation, within, node } = call;
-    const needed = await together(referencesIn(call.arguments).flatMap((ref) => records.get(ref) ?? []));
-    const invocation = (read: Read) => {
-      read(node);
-      return invocationOf(tools, call, (ref) => {
-        const record = needed.find((other) => other.id === `record/${ref}`);
-        return record && read(record);
-      });
-    };
-    const consultation = tools.consultation(invocation(({ value }) => value));
-    const consulted =
-      consultation &&
-      (await callOne(
-        graph,
-        ask.role(consultation.role, (reply) => consultation.faults(reply)),
-        {
-          id: `${consultation.role.name}/${id}`,
-          identity: [consultation.role.name, identity.get(id)],
-          stage,
-          attempt,
-          kind: 'consultation',
-          doing: `Asking the model for ${operation}`,
-          inputs(read) {
-            invocation(read);
-            return consultation.inputs;
-          },
-          describe: (reply) => ({ summary: consultation.summarize(reply) }),
-        },
-      ));
-    return callOne(graph, effectOf(tools, operation), {
-      id: `record/${id}`,
-      identity: ['record', identity.get(id)],
-      stage,
-      attempt,
-      parent: within && `record/${within}`,
-      kind: 'record',
-      doing: `Running ${operation}`,
-      inputs: (read) => ({ ...invocation(read), ...(consulted && { reply: read(consulted) }) }),
-      describe(record) {
-        const maker = tools.maker(operation, record);
-        if (!maker) return { summary: brief(`Failed: ${errorIn(record) ?? ''}`), tone: 'bad' };
-        return { summary: brief(maker.summarize(record)), ...maker.draw?.(record) };
-      },
-      afterEdit(record, paths) {
-        const normalized = tools.maker(operation, record)?.normalize?.(record) ?? record;
-        // A derived field that the user set stays as set.
-        return withEdits(
-          normalized,
-          paths.map((path) => ({ path, value: getProperty(record, path) })),
-        );
-      },
-    });
+    const waits = referencesIn(call.arguments).map(async (ref) => [ref, await records.get(ref)] as const);
+    const needed = new Map(await together(waits));
+    return recordStep(means, call, { step: call.node, identity: identity.get(call.id), needed, stage, attempt });
   }
 
   for (const call of [...ordered, ...stuck]) records.set(call.id, start(call));
@@ -136,5 +82,74 @@ export function acquire<Step extends Call>(
     const inner = calls.filter(({ within }) => within === step.value.id).flatMap(({ id }) => records.get(id) ?? []);
     // An inner step that nothing uses must still end before the step does.
     return record ? { step, record: together([...inner, record]).then(() => record) } : [];
+  });
+}
+
+interface Ready {
+  step: Node;
+  /** What it does, whatever it is called. */
+  identity: unknown;
+  /** By step id: what its references name. */
+  needed: ReadonlyMap<string, Node | undefined>;
+  stage: string;
+  attempt?: number;
+}
+
+/** Runs one step, after the model's call if its operation needs one. */
+export async function recordStep(
+  { graph, tools, ask }: Means,
+  call: SpreadCall,
+  { step, identity, needed, stage, attempt }: Ready,
+) {
+  const { id, operation, within } = call;
+  const invocation = (read: Read) => {
+    read(step);
+    return invocationOf(tools, call, (ref) => {
+      const record = needed.get(ref);
+      return record && read(record);
+    });
+  };
+  const consultation = tools.consultation(invocation(({ value }) => value));
+  const consulted =
+    consultation &&
+    (await callOne(
+      graph,
+      ask.role(consultation.role, (reply) => consultation.faults(reply)),
+      {
+        id: `${consultation.role.name}/${id}`,
+        identity: [consultation.role.name, identity],
+        stage,
+        attempt,
+        kind: 'consultation',
+        doing: `Asking the model for ${operation}`,
+        inputs(read) {
+          invocation(read);
+          return consultation.inputs;
+        },
+        describe: (reply) => ({ summary: consultation.summarize(reply) }),
+      },
+    ));
+  return callOne(graph, effectOf(tools, operation), {
+    id: `record/${id}`,
+    identity: ['record', identity],
+    stage,
+    attempt,
+    parent: within && `record/${within}`,
+    kind: 'record',
+    doing: `Running ${operation}`,
+    inputs: (read) => ({ ...invocation(read), ...(consulted && { reply: read(consulted) }) }),
+    describe(record) {
+      const maker = tools.maker(operation, record);
+      if (!maker) return { summary: brief(`Failed: ${errorIn(record) ?? ''}`), tone: 'bad' };
+      return { summary: brief(maker.summarize(record)), ...maker.draw?.(record) };
+    },
+    afterEdit(record, paths) {
+      const normalized = tools.maker(operation, record)?.normalize?.(record) ?? record;
+      // A derived field that the user set stays as set.
+      return withEdits(
+        normalized,
+        paths.map((path) => ({ path, value: getProperty(record, path) })),
+      );
+    },
   });
 }

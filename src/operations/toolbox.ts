@@ -6,7 +6,7 @@ import { describeIssues, jsonSchemaOf } from '../validation';
 import type { Report } from '../worker/api';
 import { COMPOSITE, compositeFaults, spread } from './composite';
 import type { Operation, OperationContext, OperationResult } from './operation';
-import { inOrder, mapReferences, Reference, referencesIn, repeatedIds, unknownFrames, type Call } from './steps';
+import { inOrder, mapReferences, Reference, referencesIn, repeatedIds, unknownFrames, Call } from './steps';
 
 const Field = z.object({ name: z.string(), type: z.string(), description: z.string() });
 
@@ -37,6 +37,11 @@ export class Toolbox {
     private readonly reporter: (node: string) => Report = () => () => undefined,
   ) {}
 
+  /** Other operations, on the same frames. */
+  with(operations: readonly Operation[]) {
+    return new Toolbox(operations, this.context, this.reporter);
+  }
+
   find(name: string) {
     return this.operations.find((operation) => operation.name === name);
   }
@@ -45,7 +50,13 @@ export class Toolbox {
     return this.operations.filter(({ name }) => names?.includes(name) ?? true).map(definitionOf);
   }
 
-  /** What a planner may write as a step's arguments. */
+  /** A step's arguments in a model's reply. The endpoint is told each operation's; `faults` holds the reply to them. */
+  stepArguments() {
+    return z
+      .custom<Call['arguments']>((value) => Call.shape.arguments.safeParse(value).success)
+      .meta({ anyOf: this.argumentSchemas() });
+  }
+
   argumentSchemas(): JsonSchema[] {
     const reference = jsonSchemaOf(Reference);
     const primitives = this.operations

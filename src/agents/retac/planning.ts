@@ -67,10 +67,7 @@ export const planFaults = (
 
 function askPlanner({ graph, ask, task, tools, options }: AgentContext, native: NativeState, past: readonly Round[]) {
   const last = past.at(-1);
-  // The endpoint is told each operation's arguments; `planFaults` holds the reply to them.
-  const args = z
-    .custom<Step['arguments']>((value) => Step.shape.arguments.safeParse(value).success)
-    .meta({ anyOf: tools.argumentSchemas() });
+  const args = tools.stepArguments();
   const reply = PlanReply.extend({ steps: z.array(Step.extend({ arguments: args })).max(MOST_STEPS) });
   const faults = (plan: PlanReply, given: roles.InputsOf<typeof roles.generalPlanning>) => [
     ...planFaults(plan, tools, given.requirements, given.old_plan?.added_requirements),

@@ -68,10 +68,12 @@ interface Definition<Args extends z.ZodRawShape, Fields extends z.ZodRawShape> {
   fields: Fields;
   /** What the paper's operation has in place of our fields: a narrower schema, or null for none. */
   paper?: { [Field in keyof Fields]?: z.ZodType | null };
+  consult?: Operation<Rec<Args>>['consult'];
   /** May give a space of its own. */
   measure(
     args: Rec<Args>,
     surroundings: Surroundings,
+    reply: unknown,
   ): (Rec<Fields> & Partial<Space>) | Promise<Rec<Fields> & Partial<Space>>;
   summarize(record: Rec<Fields> & { units: Units }): string;
   shapes(record: Rec<Fields> & Space): Shape[];
@@ -96,12 +98,13 @@ export const spatial =
       record: record as z.ZodType as z.ZodType<Rec<Fields> & Space>,
       coordinates: definition.coordinates,
       version: () => ({ version: VERSION, isPaper }),
-      async run(args, context) {
+      consult: definition.consult,
+      async run(args, context, reply) {
         const { space = GIVEN, frames, assumed } = context;
         const cloud = async () => (space.cloud === undefined ? undefined : loadCloud(space.cloud, context));
         const assumption = assumed && `Typed in, and not measured: ${assumed.join(', ')}.`;
         try {
-          const measured = await definition.measure(args, { space, frames, isPaper, cloud });
+          const measured = await definition.measure(args, { space, frames, isPaper, cloud }, reply);
           const exact = { ...space, ...measured };
           const parsed = record.safeParse({ ...(rounded(exact) as object), gravity: exact.gravity, assumption });
           if (!parsed.success) refuse('These numbers are too large to compute with.');

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import pLimit from 'p-limit';
 import sharp from 'sharp';
 import { inputError, messageOf, RetacError } from '../../errors';
+import { areaOf, paintOf, type Marking } from '../../marking';
 import type { Picture, Source } from './sample';
 import { isHeic } from './signature';
 
@@ -57,3 +58,22 @@ async function readImage(file: string): Promise<Picture> {
 
 export const shrinkJpeg = (jpeg: Uint8Array, longSide: number) =>
   sharp(jpeg).resize(longSide, longSide, { fit: 'inside' }).jpeg({ quality: QUALITY }).toBuffer();
+
+/** As large as the plain frame would be shown. A crop is enlarged to that, between bars. */
+export async function markJpeg(jpeg: Uint8Array, marking: Marking, longSide: number) {
+  const { data, info } = await sharp(jpeg).toColourspace('srgb').raw().toBuffer({ resolveWithObject: true });
+  for (const { x, y, width, height, colour } of paintOf(marking, info)) {
+    const area = areaOf([x, y, x + width, y + height], info);
+    for (let row = area.y; row < area.y + area.height; row++) {
+      const start = 3 * (row * info.width + area.x);
+      data.fill(Uint8Array.from(colour), start, start + 3 * area.width);
+    }
+  }
+  const { x, y, width, height } = areaOf(marking.crop ?? [0, 0, info.width, info.height], info);
+  const shown = (side: number) => Math.ceil(side * Math.min(1, longSide / Math.max(info.width, info.height)));
+  return sharp(data, { raw: info })
+    .extract({ left: x, top: y, width, height })
+    .resize(shown(info.width), shown(info.height), { fit: 'contain' })
+    .jpeg({ quality: QUALITY })
+    .toBuffer();
+}

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { inputError } from '../../errors';
 import type { Frame, Sampling } from '../../frame';
+import type { Marking } from '../../marking';
 import { Store } from '../../storage/store';
 import type { Report } from '../api';
 import { sample as sampleSource, type Keep, type Source } from './sample';
@@ -44,6 +45,10 @@ export function restore(input: Media & { frames: Frame[] }, report: Report) {
 
 export async function shrink({ jpeg, longSide }: { jpeg: Uint8Array; longSide: number }): Promise<Uint8Array> {
   return (await import('./images')).shrinkJpeg(jpeg, longSide);
+}
+
+export async function mark(input: { jpeg: Uint8Array; marking: Marking; longSide: number }): Promise<Uint8Array> {
+  return (await import('./images')).markJpeg(input.jpeg, input.marking, input.longSide);
 }
 
 async function sampleNow(input: Media & { count: number }, report: Report): Promise<Sampled> {
