@@ -16,3 +16,9 @@ export const unique = <T>(items: readonly T[]) => [
 ];
 
 export const sum = (numbers: readonly number[]) => numbers.reduce((total, number) => total + number, 0);
+
+/** Indexes by the benchmarks' rule: the first, the last, and even steps between them, rounded down. */
+export function evenlySpaced(length: number, count: number) {
+  const taken = Math.min(length, count);
+  return Array.from({ length: taken }, (_, i) => (i === 0 ? 0 : Math.floor((i * (length - 1)) / (taken - 1))));
+}

@@ -12,12 +12,15 @@ export async function writeRgbd(stage: Stage, frames: number[], folder: string) 
   await mkdir(join(folder, 'images'), { recursive: true });
   await mkdir(join(folder, 'depth'), { recursive: true });
   for (const frame of frames) {
-    const name = `${String(frame).padStart(5, '0')}.png`;
-    await writeFile(join(folder, 'images', name), await stage.picture(frame));
+    const name = String(frame).padStart(5, '0');
+    await sharp(await stage.picture(frame))
+      .jpeg({ quality: 85, mozjpeg: true })
+      .toFile(join(folder, 'images', `${name}.jpg`));
     const { depth } = await stage.surfaces(frame);
     await sharp(depth, { raw: { width, height, channels: 1 } })
       .toColourspace('grey16')
-      .toFile(join(folder, 'depth', name));
+      .png({ compressionLevel: 9, adaptiveFiltering: true })
+      .toFile(join(folder, 'depth', `${name}.png`));
   }
   await writeFile(join(folder, 'poses.txt'), table(frames.map(poseAt)));
   await writeFile(

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import type { Frame } from '../frame';
 import type { Space } from '../geometry/space';
 import type { Description } from '../graph/entries';
+import type { Figure } from '../graph/figures';
 import type { AnyRole, RoleInputs } from '../models/role';
 import type { Store } from '../storage/store';
 import type { Report } from '../worker/api';
@@ -16,6 +17,8 @@ export interface OperationSettings {
   precision?: 'int8' | 'fp32' | undefined;
   /** Where cameras and depth come from. The default, `auto`, is the first of these that is to be had. */
   geometry?: 'auto' | 'files' | 'network' | 'colmap' | undefined;
+  /** A digest of the depth and pose files that lay with the media when the branch began. */
+  geometryFiles?: string | undefined;
   /** `paper` does without scale, gravity, background removal and the operations that the paper lacks. */
   preset?: 'full' | 'paper' | undefined;
 }
@@ -41,12 +44,15 @@ export interface OperationContext extends Scene {
   report: Report;
   /** That of the records which the arguments refer to. Numbers that were typed in have none. */
   space?: Space | undefined;
+  /** The run's cameras among the points of this cloud, by which a missing one is rebuilt. */
+  figureOf?: (cloud: string) => Figure | undefined;
   /** Those of its `coordinates` that were typed in, wholly or in part. */
   assumed?: string[] | undefined;
 }
 
 export interface OperationResult<Rec> {
-  record: Rec;
+  /** An error says why the operation could not do its work. */
+  record: Rec | { error: string };
   /**
    * Set, to a cause and its remedy, when the surroundings kept the record from being whole (a failed download).
    * The run goes on with it, and the next replay tries again.

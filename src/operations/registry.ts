@@ -3,6 +3,7 @@ import { objectDetection } from './detection/operation';
 import { inspectFrames } from './inspect-frames';
 import { detectorRole, modelDetection } from './model-detection';
 import type { Operation, OperationSettings } from './operation';
+import { reconstructGeometry } from './reconstruction/operation';
 import type { Catalogue } from './remote/catalogue';
 import { withRemoteTools } from './remote/operations';
 import type { ToolServer } from './remote/server';
@@ -20,6 +21,7 @@ export function operationsFor(
   const own: Operation[] = [
     inspectFrames,
     detector === 'model' ? modelDetection : objectDetection,
+    reconstructGeometry,
     ...spatialOperations(preset),
     ...added,
   ];

@@ -7,6 +7,7 @@ import type { BranchEntry, Entry, Result } from '../graph/entries';
 import type { History, Journal } from '../graph/history';
 import { Replay, type ReplayHooks } from '../graph/replay';
 import { Asker } from '../models/ask';
+import type { OperationContext } from '../operations/operation';
 import { operationsFor } from '../operations/registry';
 import { Toolbox } from '../operations/toolbox';
 import type { RunWriter } from '../storage/run-writer';
@@ -14,6 +15,7 @@ import { parseInput } from '../validation';
 import type { Progress } from '../worker/api';
 import { casting } from './casting';
 import { readFrame, restoreFrames } from './frames';
+import { drawingOf } from './geometry';
 import { mediaOf, storeFor, type Host } from './host';
 
 export interface RunHooks extends ReplayHooks {
@@ -48,15 +50,31 @@ export function templatesOf(history: History, { templates }: BranchEntry) {
   return Object.fromEntries(texts);
 }
 
+/** What a run's operations work on. */
+export function sceneOf(host: Host, file: string, history: History, settings: RunOptions, hooks: RunHooks) {
+  const { header } = history;
+  return {
+    frames: header.sampling.frames,
+    media: { paths: () => mediaOf(file, header), fingerprint: header.sampling.fingerprint },
+    settings,
+    store: storeFor(host, file, header),
+    worker: host.worker,
+    modelFolder: host.modelFolder,
+    signal: hooks.signal,
+    report: (progress) => hooks.onProgress?.(progress),
+    figureOf: (cloud) => drawingOf(history, cloud)?.figure,
+  } satisfies OperationContext;
+}
+
 /** Everything that a controller needs to replay a branch into `journal`. */
 export function contextFor(host: Host, file: string, journal: Journal, branch: BranchEntry, hooks: RunHooks = {}) {
   const { header } = journal.history;
   const { signal, onProgress } = hooks;
   const options = optionsOf(branch);
-  const media = { store: storeFor(host, file, header), worker: host.worker, signal, report: onProgress };
+  const scene = sceneOf(host, file, journal.history, options, hooks);
   // Only on first need: an edit that looks at no frame works without the video.
   let restoring: Promise<void> | undefined;
-  const restored = () => (restoring ??= restoreFrames(mediaOf(file, header), header.sampling, media));
+  const restored = () => (restoring ??= restoreFrames(mediaOf(file, header), header.sampling, scene));
 
   const graph = new Replay(journal, branch, {
     ...hooks,
@@ -71,10 +89,8 @@ export function contextFor(host: Host, file: string, journal: Journal, branch: B
     frames,
     signal,
     report: onProgress,
-    readFrame: (frame, longSide) => restored().then(() => readFrame(frame, longSide, media)),
+    readFrame: (frame, longSide) => restored().then(() => readFrame(frame, longSide, scene)),
   });
-  const source = { paths: () => mediaOf(file, header), fingerprint: header.sampling.fingerprint };
-  const scene = { ...media, frames, media: source, settings: options, modelFolder: host.modelFolder };
   const operations = operationsFor(options, host.tools, agent.operations);
   return {
     graph,

@@ -22,7 +22,7 @@ export interface Operating {
   media: string[];
   frames: number;
   steps: Call[];
-  options: Pick<OptionChanges, keyof OperationSettings>;
+  options: Pick<OptionChanges, keyof OperationSettings & keyof OptionChanges>;
 }
 
 export const operationsOf = async (

@@ -1,4 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
 import { getSystemErrorMap } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
@@ -19,11 +21,17 @@ export const cannotRead = (file: string, error: unknown) =>
 export const cannotWrite = (file: string, error: unknown) =>
   failure(`Cannot write ${file}: ${systemReason(error)}.`, 'Check the free space and the permissions there.');
 
+export async function sha256Of(file: string) {
+  const hash = createHash('sha256');
+  await pipeline(createReadStream(file, { highWaterMark: 1 << 20 }), hash);
+  return hash.digest('hex');
+}
+
 /** A file that a user wrote, with its byte-order mark obeyed and its line ends made plain. */
-export function readText(file: string) {
+export function readText(file: string, limit = MAX_TEXT_BYTES) {
   let bytes;
   try {
-    if (statSync(file).size > MAX_TEXT_BYTES) throw new Error('it is over the limit of 10 MB');
+    if (statSync(file).size > limit) throw new Error(`it is over the limit of ${limit / 2 ** 20} MB`);
     bytes = readFileSync(file);
   } catch (error) {
     throw cannotRead(file, error);

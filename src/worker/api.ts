@@ -2,6 +2,7 @@ import type { ErrorKind } from '../errors';
 import type * as sandbox from '../operations/sandbox/jobs';
 import type * as media from './media/jobs';
 import type * as perception from './perception/jobs';
+import type * as reconstruction from './reconstruction/jobs';
 
 /** What a job tells its caller on the way. `partial` is a piece of the result, such as one frame's boxes. */
 export interface Progress {
@@ -18,7 +19,8 @@ type Named<Area extends string, Module> = { [Name in keyof Module & string as `$
 /** Every export of a `jobs.ts` is `(input, report) => Promise<output>`; both cross by structured clone. */
 export type Jobs = Named<'media', typeof media> &
   Named<'sandbox', typeof sandbox> &
-  Named<'perception', typeof perception>;
+  Named<'perception', typeof perception> &
+  Named<'reconstruction', typeof reconstruction>;
 export type JobName = keyof Jobs;
 export type JobInput<Name extends JobName> = Parameters<Jobs[Name]>[0];
 export type JobOutput<Name extends JobName> = Awaited<ReturnType<Jobs[Name]>>;

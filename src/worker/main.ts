@@ -10,6 +10,7 @@ type Area = Partial<Record<string, (input: never, report: Report) => Promise<unk
 const areas: Partial<Record<string, () => Promise<Area>>> = {
   media: () => import('./media/jobs'),
   perception: () => import('./perception/jobs'),
+  reconstruction: () => import('./reconstruction/jobs'),
   sandbox: () => import('../operations/sandbox/jobs'),
 };
 

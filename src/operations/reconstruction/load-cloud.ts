@@ -1,7 +1,21 @@
 import { readFile } from 'node:fs/promises';
-import { CLOUD_EXTENSION, decodeCloud } from '../../geometry/cloud';
+import { LRUMap } from 'mnemonist';
+import { CLOUD_EXTENSION, decodeCloud, type Cloud } from '../../geometry/cloud';
+import type { Store } from '../../storage/store';
 import type { OperationContext } from '../operation';
 
-export async function loadCloud(digest: string, { store }: OperationContext) {
-  return decodeCloud(await readFile(store.blobPath(digest, CLOUD_EXTENSION)));
+/** About 10 MB each. */
+const recent = new LRUMap<string, Cloud>(8);
+
+export const readCloud = async (store: Store, digest: string) =>
+  decodeCloud(await readFile(store.blobPath(digest, CLOUD_EXTENSION)));
+
+/** The points that a record names. Callers share them, and must not change them. */
+export async function loadCloud(digest: string, context: OperationContext) {
+  const rebuilt = async () => (await import('./rebuild')).rebuildCloud(digest, context);
+  const read = recent.get(digest) ?? (await readCloud(context.store, digest).catch(rebuilt));
+  // Steps that run together each read the blob, and then all take the first copy.
+  const cloud = recent.get(digest) ?? read;
+  recent.set(digest, cloud);
+  return cloud;
 }

@@ -1,3 +1,4 @@
+import { evenlySpaced } from '../../lists';
 import type { Report } from '../api';
 
 export interface Picture {
@@ -18,15 +19,9 @@ export interface Source {
   read(indexes: number[], keep: Keep): Promise<void>;
 }
 
-/** The benchmarks' rule: the first, the last, and even steps between them, rounded down. */
-export function spread(length: number, count: number) {
-  const taken = Math.min(length, count);
-  return Array.from({ length: taken }, (_, i) => (i === 0 ? 0 : Math.floor((i * (length - 1)) / (taken - 1))));
-}
-
 /** Keeps `count` pictures, with a near neighbour in place of each that does not decode. */
 export async function sample(source: Source, count: number, keep: Keep, report: Report) {
-  const wanted = spread(source.length, count);
+  const wanted = evenlySpaced(source.length, count);
   const tried = new Set<number>();
   const kept = new Set<number>();
   /** Returns those of `missing` that have no picture at this offset either. */

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { createWriteStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import envPaths from 'env-paths';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { messageOf } from '../../errors';
+import { sha256Of } from '../../storage/files';
 import type { Report } from '../api';
 import { publish } from './publish';
 
@@ -26,12 +26,6 @@ export class WeightsUnavailable extends Error {}
 
 export const checkpointFolder = ({ checkpoint, modelFolder }: WeightSource) =>
   join(modelFolder ?? join(envPaths('retac', { suffix: '' }).cache, 'models'), checkpoint.repository);
-
-async function sha256Of(file: string) {
-  const hash = createHash('sha256');
-  await pipeline(createReadStream(file, { highWaterMark: 1 << 20 }), hash);
-  return hash.digest('hex');
-}
 
 const megabytes = (bytes: number) => Math.ceil(bytes / 1e6);
 

@@ -1,0 +1,70 @@
+// The whole scene, from the first source that is to be had, once.
+import * as z from 'zod';
+import { cancelled } from '../../errors';
+import { CLOUD_EXTENSION } from '../../geometry/cloud';
+import type { OperationContext, OperationResult } from '../operation';
+import { CODE_VERSION } from './operation';
+import { ReconstructionRecord } from './record';
+import { Absent, Unavailable, type Source } from './source';
+import { BARE, settle, withoutScaleOrGravity } from './world';
+
+const KIND = 'reconstruction';
+
+const Outcome = z.union([ReconstructionRecord, z.strictObject({ error: z.string() })]);
+type Outcome = z.infer<typeof Outcome>;
+
+const lastInLine = new Map<string, Promise<unknown>>();
+
+/** Work of one name takes turns, so that the rest find the first's result, or go on with it if that was cancelled. */
+async function inTurn<T>(name: string, signal: AbortSignal | undefined, work: () => Promise<T>) {
+  const turn = (lastInLine.get(name) ?? Promise.resolve()).then(() => {
+    if (signal?.aborted) throw cancelled();
+    return work();
+  });
+  const ended: Promise<unknown> = turn
+    .catch(() => undefined)
+    .then(() => lastInLine.get(name) === ended && lastInLine.delete(name));
+  lastInLine.set(name, ended);
+  return new Promise<T>((resolve, reject) => {
+    const cancel = () => reject(cancelled());
+    signal?.addEventListener('abort', cancel);
+    void turn.then(resolve, reject).finally(() => signal?.removeEventListener('abort', cancel));
+  });
+}
+
+async function once(key: unknown, { store, signal }: OperationContext, make: () => Promise<Outcome>) {
+  return inTurn(store.cachePath(KIND, key), signal, async () => {
+    const known = await store.cached(KIND, key, Outcome);
+    if (known && ('error' in known || store.hasBlob(known.cloud, CLOUD_EXTENSION))) return known;
+    const made = await make();
+    await store.cache(KIND, key, made);
+    return made;
+  });
+}
+
+async function reconstructWith(source: Source, context: OperationContext) {
+  const { version, survey } = await source.prepare(context);
+  const key = [CODE_VERSION, source.name, version, context.frames.map(({ digest }) => digest)];
+  const whole = await once(key, context, async () => settle(await survey(), source.name, version, context));
+  if ('error' in whole || context.settings.preset !== 'paper') return whole;
+  return once([BARE, whole], context, () => withoutScaleOrGravity(whole, context.store));
+}
+
+/** The record for all the frames, from the first of these sources that is to be had. */
+export async function reconstruct(
+  sources: readonly Source[],
+  context: OperationContext,
+): Promise<OperationResult<Outcome>> {
+  const reasons = [];
+  for (const source of sources) {
+    try {
+      return { record: await reconstructWith(source, context) };
+    } catch (error) {
+      if (!(error instanceof Unavailable)) throw error;
+      reasons.push(error.message);
+      if (!(error instanceof Absent)) break;
+    }
+  }
+  const setback = reasons.join(' ');
+  return { record: { error: setback }, setback };
+}
