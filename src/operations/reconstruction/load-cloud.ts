@@ -1,11 +1,12 @@
 import { readFile } from 'node:fs/promises';
-import { LRUMap } from 'mnemonist';
 import { CLOUD_EXTENSION, decodeCloud, type Cloud } from '../../geometry/cloud';
 import type { Store } from '../../storage/store';
 import type { OperationContext } from '../operation';
 
 /** About 10 MB each. */
-const recent = new LRUMap<string, Cloud>(8);
+const KEPT = 8;
+/** The last used comes last. */
+const recent = new Map<string, Cloud>();
 
 export const readCloud = async (store: Store, digest: string) =>
   decodeCloud(await readFile(store.blobPath(digest, CLOUD_EXTENSION)));
@@ -16,6 +17,8 @@ export async function loadCloud(digest: string, context: OperationContext) {
   const read = recent.get(digest) ?? (await readCloud(context.store, digest).catch(rebuilt));
   // Steps that run together each read the blob, and then all take the first copy.
   const cloud = recent.get(digest) ?? read;
+  recent.delete(digest);
   recent.set(digest, cloud);
+  for (const old of [...recent.keys()].slice(0, -KEPT)) recent.delete(old);
   return cloud;
 }
