@@ -1,4 +1,4 @@
-import KDTree from 'mnemonist/kd-tree';
+import { KDTree } from 'mnemonist';
 import { thinned } from './boxes';
 import { distance, type WorldPoint } from './vectors';
 
