@@ -8,6 +8,7 @@ import type { Detection } from './operations/detection/record';
 import type { Comparison } from './runs/compare';
 import type { CallDetail, NodeDetail } from './runs/detail';
 import type { Preview } from './runs/preview';
+import type { Rehearsal } from './runs/rehearse';
 import type { RunView } from './runs/view';
 
 /** What any request rejects with. The message names the cause, then the remedy. */
@@ -109,6 +110,7 @@ export const REQUESTS = {
   showBranch: z.object({ branch }),
   inspect: z.object({ branch, node }),
   preview: Draft.extend({ branch }),
+  rehearse: Draft.extend({ branch }),
   /** Settles when the new branch has ended. With an empty draft, an unfinished branch resumes. */
   recompute: Draft.extend({ branch }),
   cancel: z.object({}),
@@ -123,11 +125,11 @@ export const REQUESTS = {
 
 interface Replies {
   inspect: Inspection;
-  /** `boxes` are those of the branch with the draft's edits. */
-  preview: Preview & { boxes: FrameBox[] };
+  preview: Preview;
+  rehearse: Rehearsal;
   compare: Comparison;
-  /** As a data address; undefined if the frame is missing. */
-  picture: string | undefined;
+  /** As a data address. */
+  picture: string;
   points: DrawnPoints;
 }
 

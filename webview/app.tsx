@@ -1,5 +1,5 @@
 import type { Snapshot } from '../src/protocol';
-import { Button, Tabs } from './controls';
+import { Button, IconButton, Tabs } from './controls';
 import { Compare } from './dock/compare';
 import { Verdicts } from './dock/verdicts';
 import { Frames } from './frames/frames';
@@ -13,6 +13,8 @@ import { openForm } from './keys';
 import { classes } from './names';
 import { Notice } from './notice';
 import { Sash } from './sash';
+import { Space } from './space/space';
+import { useRehearsed } from './state/rehearsed';
 import { setState, useStore, type DockTab } from './state/store';
 
 /** Below this width the inspector is a tab under the graph. */
@@ -28,14 +30,17 @@ export function App() {
 function Run({ snapshot }: { snapshot: Snapshot }) {
   const [measure, size = { width: innerWidth, height: innerHeight }] = useSize();
   const isNarrow = size.width < NARROW;
-  const dockHeight = useStore((state) => state.dockHeight) ?? Math.round(size.height * (isNarrow ? 0.44 : 0.34));
+  const rehearsed = useRehearsed(snapshot);
+  const usualDock = Math.round(size.height * (hasSpace(snapshot) ? 0.5 : isNarrow ? 0.44 : 0.34));
+  const dockHeight = useStore((state) => state.dockHeight) ?? usualDock;
+  const isRaised = dockHeight >= size.height - 160;
   const inspectorWidth = useStore((state) => state.inspectorWidth) ?? (size.width > 1400 ? 350 : 310);
   const panes = { '--dock': `${dockHeight}px`, '--inspector': `${inspectorWidth}px` };
   return (
     <div className={classes('app', isNarrow && 'narrow')} ref={measure}>
       <Header snapshot={snapshot} />
       <main style={panes as object}>
-        <Graph snapshot={snapshot} onOpen={() => openForm(isNarrow)} />
+        <Graph snapshot={rehearsed} onOpen={() => openForm(isNarrow)} />
         {!isNarrow && (
           <section className="side" aria-label="Inspector">
             <Inspector snapshot={snapshot} />
@@ -50,7 +55,12 @@ function Run({ snapshot }: { snapshot: Snapshot }) {
           </section>
         )}
         <section className="dock" aria-label="Frames and verdicts">
-          <Dock snapshot={snapshot} isNarrow={isNarrow} />
+          <Dock snapshot={snapshot} rehearsed={rehearsed} isNarrow={isNarrow} />
+          <IconButton
+            icon={isRaised ? 'chevron-down' : 'chevron-up'}
+            label={isRaised ? 'Restore the panel' : 'Maximize the panel'}
+            onClick={() => setState({ dockHeight: isRaised ? undefined : size.height - 160 })}
+          />
           <Sash
             label="Panel height"
             edge="top"
@@ -65,18 +75,20 @@ function Run({ snapshot }: { snapshot: Snapshot }) {
   );
 }
 
-const PANELS = { Frames, Inspector, Verdicts, Compare };
+const hasSpace = ({ view }: Snapshot) => view.nodes.some(({ figure }) => figure);
 
-function Dock({ snapshot, isNarrow }: { snapshot: Snapshot; isNarrow: boolean }) {
+const PANELS = { Frames, '3D': Space, Inspector, Verdicts, Compare };
+
+function Dock({ snapshot, rehearsed, isNarrow }: { snapshot: Snapshot; rehearsed: Snapshot; isNarrow: boolean }) {
   const chosen = useStore((state) => state.dockTab);
   const isComparing = useStore((state) => state.rival !== undefined);
-  const offered = { Frames: true, Inspector: isNarrow, Verdicts: true, Compare: isComparing };
+  const offered = { Frames: true, '3D': hasSpace(snapshot), Inspector: isNarrow, Verdicts: true, Compare: isComparing };
   const tabs = (Object.keys(PANELS) as DockTab[]).filter((tab) => offered[tab]);
   const tab = offered[chosen] ? chosen : 'Frames';
   const Panel = PANELS[tab];
   return (
     <Tabs label="Panel" tabs={tabs} value={tab} onChange={(dockTab) => setState({ dockTab })}>
-      <Panel snapshot={snapshot} />
+      <Panel snapshot={tab === 'Frames' || tab === '3D' ? rehearsed : snapshot} />
     </Tabs>
   );
 }

@@ -26,6 +26,7 @@ const layoutOf = (view, options = {}) =>
   layOut(view, {
     checkedStages: ['planning', 'perception', 'reasoning'],
     folded: [],
+    unfolded: [],
     paneWidth: 1200,
     measure: (text) => 6 * text.length,
     ...options,

@@ -1,4 +1,4 @@
-import { useMemo, useState, type KeyboardEvent } from 'react';
+import { useState, type KeyboardEvent } from 'react';
 import type { Snapshot } from '../../src/protocol';
 import { Button, IconButton } from '../controls';
 import { host } from '../host';
@@ -6,61 +6,33 @@ import { Notice } from '../notice';
 import { attempt } from '../state/actions';
 import { setState, useStore } from '../state/store';
 import { Filmstrip } from './filmstrip';
+import { FrameTools } from './frame-tools';
 import { Lanes } from './lanes';
 import { timeOf } from './picture';
-import { lanesOf } from './sightings';
+import { useSightings } from './use-sightings';
 import { Viewer } from './viewer';
 
 const MAX_ZOOM = 8;
-const HUES = [45, 190, 325, 105, 265, 15, 160, 220];
-
-/** The branch's boxes, with pending edits, and those that a detector at work has reported so far. */
-function useBoxes({ view, boxes }: Snapshot) {
-  const previewed = useStore((state) => state.preview?.value?.boxes);
-  const progress = useStore((state) => state.progress);
-  const selected = useStore((state) => state.selected);
-  return useMemo(() => {
-    const hidden = new Set(
-      view.nodes.filter(({ replaced, ref }) => replaced && ref !== selected).map(({ ref }) => ref),
-    );
-    const all = [...(previewed ?? boxes), ...Object.values(progress).flatMap((report) => report.boxes)];
-    return all.filter(({ record }) => !hidden.has(record));
-  }, [view, boxes, previewed, progress, selected]);
-}
 
 export function Frames({ snapshot }: { snapshot: Snapshot }) {
   const { view, pictures, trusted } = snapshot;
-  const { frames, nodes } = view;
+  const { frames } = view;
   const threshold = useStore((state) => state.threshold);
-  const selected = useStore((state) => nodes.find(({ ref }) => ref === state.selected));
-  const all = useBoxes(snapshot);
-  const boxes = useMemo(() => all.filter(({ score }) => score >= threshold), [all, threshold]);
-  const lanes = useMemo(() => lanesOf(nodes, boxes), [nodes, boxes]);
-  const id = useStore((state) => state.frame) ?? all[0]?.frame_id;
-  const frame = frames.find((other) => other.id === id) ?? frames[0];
+  const sightings = useSightings(snapshot);
+  const { frame, selected, lanes, colourOf, stepFrame } = sightings;
   const [zoom, setZoom] = useState(1);
   if (!frame) return <p className="quiet">This run has no frames.</p>;
 
-  const colourOf = (object: string) =>
-    `hsl(${HUES[lanes.findIndex((lane) => lane.object === object) % HUES.length] ?? 0} 90% 62%)`;
-
   function onKeyDown(event: KeyboardEvent) {
-    const now = frame?.id ?? 1;
-    const next = { ArrowLeft: now - 1, ArrowRight: now + 1, Home: 1, End: frames.length }[event.key];
-    if (next === undefined) return;
+    const by = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
+    if (by === undefined) return;
     event.preventDefault();
-    if (frames.some((other) => other.id === next)) setState({ frame: next });
+    stepFrame(by);
   }
 
   return (
     <div className="frames">
-      <Viewer
-        frame={frame}
-        pictures={pictures}
-        zoom={zoom}
-        colourOf={colourOf}
-        boxes={boxes.filter(({ frame_id }) => frame_id === frame.id)}
-      />
+      <Viewer frame={frame} sightings={sightings} pictures={pictures} zoom={zoom} />
       <div className="reel">
         <div className="frame-bar">
           <span className="caption" aria-live="polite">
@@ -92,6 +64,7 @@ export function Frames({ snapshot }: { snapshot: Snapshot }) {
               disabled={zoom === MAX_ZOOM}
               onClick={() => setZoom(zoom * 2)}
             />
+            <FrameTools snapshot={snapshot} frame={frame} sightings={sightings} />
           </span>
         </div>
         {pictures.state === 'missing' && (
@@ -107,6 +80,26 @@ export function Frames({ snapshot }: { snapshot: Snapshot }) {
           onKeyDown={onKeyDown}
         />
         <Lanes lanes={lanes} frames={frames} shown={frame} selected={selected} colourOf={colourOf} />
+      </div>
+    </div>
+  );
+}
+
+/** The shown frame alone, to stand beside another view. */
+export function FrameAside({ snapshot }: { snapshot: Snapshot }) {
+  const sightings = useSightings(snapshot);
+  const { frame, stepFrame } = sightings;
+  if (!frame) return null;
+  return (
+    <div className="frame-aside">
+      <Viewer frame={frame} sightings={sightings} pictures={snapshot.pictures} zoom={1} />
+      <div className="frame-bar">
+        <IconButton icon="chevron-left" label="Previous frame" onClick={() => stepFrame(-1)} />
+        <IconButton icon="chevron-right" label="Next frame" onClick={() => stepFrame(1)} />
+        <span className="caption" aria-live="polite">
+          <b>Frame {frame.id}</b> of {snapshot.view.frames.length}
+        </span>
+        <FrameTools snapshot={snapshot} frame={frame} sightings={sightings} />
       </div>
     </div>
   );

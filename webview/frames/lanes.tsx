@@ -9,7 +9,7 @@ interface Props {
   frames: Frame[];
   shown: Frame;
   selected: NodeView | undefined;
-  colourOf: (object: string) => string;
+  colourOf: (object: string) => string | undefined;
 }
 
 /** For each object: the frames with a box of it, as bars, and the frames that evidence cites, as diamonds. */

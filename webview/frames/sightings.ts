@@ -1,16 +1,26 @@
 // What the run says of each frame.
+import type { Mark } from '../../src/graph/figures';
 import { groupBy } from '../../src/lists';
 import type { FrameBox } from '../../src/protocol';
 import type { NodeView } from '../../src/runs/view';
 
 /** The frame that shows a node best: its own, its first box's, its subject's, or that of one of its parts. */
 export function frameOf(node: NodeView, nodes: readonly NodeView[], boxes: readonly FrameBox[]) {
-  const own = ({ frames, ref }: NodeView) => frames?.[0] ?? boxes.find(({ record }) => record === ref)?.frame_id;
+  const own = ({ frames, marks, ref }: NodeView) =>
+    (marks?.find(({ chosen }) => chosen) ?? marks?.[0])?.frame ??
+    frames?.[0] ??
+    boxes.find(({ record }) => record === ref)?.frame_id;
   const faults = nodes.filter(({ parent, tone }) => parent === node.ref && tone !== 'good');
   const subjects = [node, ...faults].flatMap(({ about }) => nodes.filter(({ ref }) => ref === about));
   const parts = nodes.filter(({ from }) => from === node.ref);
   return [node, ...subjects, ...parts].map(own).find((frame) => frame !== undefined);
 }
+
+/** A node's own, or those of the node that it came from. */
+export const marksOf = (node: NodeView | undefined, nodes: readonly NodeView[]) =>
+  node?.marks ?? nodes.find(({ ref }) => ref === node?.from)?.marks ?? [];
+
+export const labelOf = ({ label, chosen }: Mark) => (chosen ? `${label} (chosen)` : label);
 
 export interface Lane {
   object: string;

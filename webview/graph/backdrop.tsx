@@ -8,6 +8,7 @@ import { toggleRound } from '../state/actions';
 import { EmphasisContext } from './card';
 import type { Layout } from './layout';
 import { linksOf, pathOf } from './links';
+import { causeOf } from './wording';
 
 export function Backdrop({ layout, nodes }: { layout: Layout; nodes: NodeView[] }) {
   return (
@@ -18,14 +19,14 @@ export function Backdrop({ layout, nodes }: { layout: Layout; nodes: NodeView[] 
         </div>
       ))}
       {layout.bands.map(({ round, y, height, folded }) => {
-        const cause = nodes.find((node) => node.kind === 'recovery' && node.round === round - 1);
+        const cause = causeOf(nodes, round);
         const size = nodes.filter((node) => node.round === round && !node.parent).length;
         return (
           <div key={round} className="band" style={{ top: y, height, width: layout.width }}>
             <button type="button" aria-expanded={!folded} onClick={() => toggleRound(round)}>
               <Icon name={folded ? 'chevron-right' : 'chevron-down'} />
               <b>Round {round}</b>
-              {cause && <span>after {cause.summary}</span>}
+              {cause && <span>{cause}</span>}
               {folded && <span>({count(size, 'node')})</span>}
             </button>
           </div>

@@ -1,13 +1,14 @@
 import type { Node, NodeProps } from '@xyflow/react';
 import { createContext, use } from 'react';
-import { idOf } from '../../src/graph/history';
+import { count } from '../../src/text';
 import { Icon } from '../controls';
-import { classes, shortName, words } from '../names';
-import { select } from '../state/actions';
+import { classes } from '../names';
+import { select, toggleParts } from '../state/actions';
 import { useStore } from '../state/store';
-import { isPassedCheck, type Card, type Item } from './layout';
+import type { Card, Item } from './layout';
 import { iconOf, markOf, MARKS, type Mark } from './marks';
 import { wrappable } from './text';
+import { asideOf, isPassedCheck, rowNameOf, titleOf } from './wording';
 
 /** What the selection, a search, a preview or the debugger does to the picture. All refs are those of items. */
 export interface Emphasis {
@@ -29,6 +30,8 @@ export const EmphasisContext = createContext<Emphasis>({});
 
 export type CardNode = Node<{ card: Card }, 'card'>;
 
+const isUnfolded = ({ items, head }: Card) => items.some(({ node }) => node.parent === head.ref);
+
 export function CardView({ data: { card } }: NodeProps<CardNode>) {
   const { marks, lit, ahead } = use(EmphasisContext);
   const { head, items } = card;
@@ -41,6 +44,17 @@ export function CardView({ data: { card } }: NodeProps<CardNode>) {
       {items.map((item) => (
         <ItemView key={item.node.ref} item={item} mark={markFor(item)} inherited={mark} />
       ))}
+      {card.parts > 0 && (
+        // For the mouse. The keyboard and screen readers have the head itself.
+        <span
+          className="fold"
+          title={`${isUnfolded(card) ? 'Fold' : 'Unfold'} its ${count(card.parts, 'part')} (Space)`}
+          aria-hidden
+          onClick={() => toggleParts(head.ref)}
+        >
+          <Icon name={isUnfolded(card) ? 'chevron-down' : 'chevron-right'} />
+        </span>
+      )}
     </div>
   );
 }
@@ -51,7 +65,6 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
   const { ref, tone } = node;
   const progress = useStore((state) => state.progress[ref]);
   const isHead = node === card.head;
-  const name = words(idOf(node.parent ?? node.ref));
   const summary = node.error ?? progress?.message ?? node.summary;
   // A part that only shares its whole's fate needs no badge of its own.
   const isOwnMark = isHead || (mark !== inherited && !(inherited && mark && RERUN_STATES.includes(mark)));
@@ -75,15 +88,16 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
       style={{ height }}
       tabIndex={ref === tabStop ? 0 : -1}
       aria-pressed={ref === selected}
+      aria-expanded={isHead && card.parts > 0 ? isUnfolded(card) : undefined}
       title={summary}
       onClick={() => select(ref)}
     >
       {ref === cursor && <Icon name="debug-stackframe" className="pointer" />}
       <Icon name={iconOf(node)} className={tone} />
-      {isHead && <span className="name">{node.kind === 'check' ? name.replace(/^check /, '') : name}</span>}
+      {isHead && <span className="name">{titleOf(node)}</span>}
       <span className={lines === 0 ? 'aside' : 'summary'} style={{ WebkitLineClamp: lines || undefined }}>
-        {!isHead && <span className="name">{shortName(node)} </span>}
-        <span>{isPassedCheck(node) ? `${node.reads.length}/${node.reads.length}` : wrappable(summary)}</span>
+        {!isHead && <span className="name">{rowNameOf(node)} </span>}
+        <span>{isPassedCheck(node) ? asideOf(node) : wrappable(summary)}</span>
       </span>
       {mark && isOwnMark && <MarkBadge mark={mark} />}
       <span className="unseen">({spoken.filter(Boolean).join(', ')})</span>

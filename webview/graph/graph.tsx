@@ -2,8 +2,9 @@ import { ReactFlow, ViewportPortal, type Viewport } from '@xyflow/react';
 import { useEffect, useEffectEvent, useMemo, type KeyboardEvent } from 'react';
 import type { Snapshot } from '../../src/protocol';
 import { IconButton } from '../controls';
+import { exportGraph } from '../export/save';
 import { focusGraphOnArrival, focusOn } from '../focus';
-import { select } from '../state/actions';
+import { select, toggleParts } from '../state/actions';
 import { setState, useStore } from '../state/store';
 import { useSize, type Size } from '../use-size';
 import { Backdrop } from './backdrop';
@@ -19,7 +20,11 @@ const NODE_TYPES = { card: CardView };
 export function Graph({ snapshot, onOpen }: { snapshot: Snapshot; onOpen: () => void }) {
   const [measure, pane] = useSize();
   return (
-    <section className="graph" aria-label="Graph. Arrow keys move between nodes; Enter edits one." ref={measure}>
+    <section
+      className="graph"
+      aria-label="Graph. Arrow keys move between nodes; Enter edits one; Space unfolds its parts."
+      ref={measure}
+    >
       {pane && <Canvas snapshot={snapshot} pane={pane} onOpen={onOpen} />}
     </section>
   );
@@ -28,9 +33,10 @@ export function Graph({ snapshot, onOpen }: { snapshot: Snapshot; onOpen: () => 
 function Canvas({ snapshot, pane, onOpen }: { snapshot: Snapshot; pane: Size; onOpen: () => void }) {
   const { view, checkedStages } = snapshot;
   const folded = useStore((state) => state.folded);
+  const unfolded = useStore((state) => state.unfolded);
   const layout = useMemo(
-    () => layOut(view, { checkedStages, folded, paneWidth: pane.width, measure: measurer() }),
-    [view, checkedStages, pane.width, folded],
+    () => layOut(view, { checkedStages, folded, unfolded, paneWidth: pane.width, measure: measurer() }),
+    [view, checkedStages, pane.width, folded, unfolded],
   );
   const cards = useMemo(
     () =>
@@ -59,6 +65,12 @@ function Canvas({ snapshot, pane, onOpen }: { snapshot: Snapshot; pane: Size; on
   const zoomBy = (factor: number) => move(zoomed(viewport, factor, pane));
   const fit = () => move(whole(layout, pane));
 
+  function fold(ref: string) {
+    toggleParts(ref);
+    select(ref);
+    focusOn(`[data-ref="${CSS.escape(ref)}"]`);
+  }
+
   function onKeyDown(event: KeyboardEvent) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const item = layout.items.get((event.target as HTMLElement).dataset.ref ?? '');
@@ -68,6 +80,7 @@ function Canvas({ snapshot, pane, onOpen }: { snapshot: Snapshot; pane: Size; on
       '=': () => zoomBy(1.2),
       '-': () => zoomBy(1 / 1.2),
       '0': fit,
+      ' ': item?.card.parts ? () => fold(item.card.head.ref) : undefined,
       Escape: () => select(undefined),
       Enter: item && (() => (select(item.node.ref), onOpen())),
     };
@@ -97,7 +110,7 @@ function Canvas({ snapshot, pane, onOpen }: { snapshot: Snapshot; pane: Size; on
         selectionKeyCode={null}
         panActivationKeyCode={null}
         attributionPosition="bottom-left"
-        onPaneClick={({ target }) => (target as Element).closest('button') ?? select(undefined)}
+        onPaneClick={({ target }) => (target as Element).closest('button, .fold') ?? select(undefined)}
         onKeyDown={onKeyDown}
       >
         <ViewportPortal>
@@ -109,6 +122,7 @@ function Canvas({ snapshot, pane, onOpen }: { snapshot: Snapshot; pane: Size; on
         <IconButton icon="zoom-in" label="Zoom in (+)" onClick={() => zoomBy(1.2)} />
         <IconButton icon="screen-full" label="Fit the whole graph (0)" onClick={fit} />
         <IconButton icon="screen-normal" label="Reset the view" onClick={() => move(undefined)} />
+        <IconButton icon="desktop-download" label="Export the graph as SVG" onClick={exportGraph} />
       </div>
     </EmphasisContext>
   );

@@ -4,7 +4,8 @@ import { groupBy, sum } from '../../src/lists';
 import type { NodeView, RunView } from '../../src/runs/view';
 import { listed } from '../../src/text';
 import { shortName, words } from '../names';
-import { linesOf, type Measure } from './text';
+import { wrap, type Measure } from './text';
+import { isPassedCheck, rowNameOf } from './wording';
 
 export interface Rectangle {
   x: number;
@@ -25,6 +26,8 @@ export interface Card extends Rectangle {
   head: NodeView;
   column: number;
   items: Item[];
+  /** How many nodes fold into its head. Unfolded, they are its last rows. */
+  parts: number;
 }
 
 /** Says why a place is empty: its nodes were kept from an earlier round, or never ran. */
@@ -56,20 +59,22 @@ const BAND_HEAD = 30;
 const MARGIN = 14;
 const HEADINGS = 26;
 const GAP = 12;
-const LINE = 15;
+export const LINE = 15;
 const TITLE = 22;
 const PADDING = 7;
 const CARD_WIDTH = { least: 146, most: 240 };
 
-interface Options {
+export interface LayoutOptions {
   checkedStages: string[];
   /** Rounds. */
   folded: number[];
+  /** The refs of the nodes whose parts are shown. */
+  unfolded: string[];
   paneWidth: number;
   measure: Measure;
 }
 
-export function layOut(view: RunView, { checkedStages, folded, paneWidth, measure }: Options): Layout {
+export function layOut(view: RunView, { checkedStages, folded, unfolded, paneWidth, measure }: LayoutOptions): Layout {
   const { nodes } = view;
   const stages = [...new Set([...view.stages, ...nodes.map(({ stage }) => stage)])];
   const recordStages = new Set(nodes.filter(({ kind }) => kind === 'record').map(({ stage }) => stage));
@@ -95,7 +100,8 @@ export function layOut(view: RunView, { checkedStages, folded, paneWidth, measur
     items: new Map(),
   };
 
-  for (const [round, groups] of [...groupBy(cardsOf(nodes), ({ head }) => head.round)].sort(([a], [b]) => a - b)) {
+  const groups = cardsOf(nodes);
+  for (const [round, inRound] of [...groupBy(groups, ({ head }) => head.round)].sort(([a], [b]) => a - b)) {
     const y = layout.height;
     const isFolded = folded.includes(round);
     const bottoms = columns.map(() => y + BAND_HEAD);
@@ -105,16 +111,22 @@ export function layOut(view: RunView, { checkedStages, folded, paneWidth, measur
       return { x: xOf(column), y: top, width, height };
     };
 
-    for (const { head, rows } of isFolded ? [] : groups) {
+    for (const { head, rows, parts } of isFolded ? [] : inRound) {
       const column = columnOf(head);
-      const sizes = [head, ...rows].map((node) => ({
+      const sizes = [head, ...rows, ...(unfolded.includes(head.ref) ? parts : [])].map((node) => ({
         node,
         ...sizeOf(node, node === head, rows.length > 0, width, measure),
       }));
       // Level with the record that it reads, in whatever order the readings begin.
       const source = head.reads.map((ref) => layout.items.get(ref)).find((item) => item?.node.kind === 'record');
       const level = source?.card.column === column - 1 ? source.y : 0;
-      const card: Card = { ...place(column, sum(sizes.map(({ height }) => height)), level), head, column, items: [] };
+      const card: Card = {
+        ...place(column, sum(sizes.map(({ height }) => height)), level),
+        head,
+        column,
+        items: [],
+        parts: parts.length,
+      };
       let top = card.y;
       for (const size of sizes) {
         const item = { ...size, x: card.x, y: top, width, card };
@@ -126,50 +138,58 @@ export function layOut(view: RunView, { checkedStages, folded, paneWidth, measur
     }
 
     for (const { beside, ...note } of isFolded ? [] : notesOf(view, checkedStages, round)) {
-      const height = linesOf(note.text, width - 34, 3, measure) * LINE + PADDING;
+      const height = wrap(note.text, width - 34, 3, measure).length * LINE + PADDING;
       layout.notes.push({ ...note, ...place(columnOf(beside), height) });
     }
     layout.height = Math.max(...bottoms);
     layout.bands.push({ round, y, height: layout.height - y, folded: isFolded });
   }
 
-  for (const { ref, parent = '' } of nodes) {
-    const item = layout.items.get(parent);
-    if (item) layout.items.set(ref, item);
+  for (const { head, parts } of groups) {
+    const item = layout.items.get(head.ref);
+    for (const { ref } of parts) if (item && !layout.items.has(ref)) layout.items.set(ref, item);
   }
   return layout;
 }
 
-/** Each node that stands by itself, with the nodes that are parts of it. */
+/** Each node that stands by itself, with the nodes that came from it and those that fold into it. */
 function cardsOf(nodes: readonly NodeView[]) {
-  const refs = new Set(nodes.map(({ ref }) => ref));
-  const cards = new Map<string, { head: NodeView; rows: NodeView[] }>();
+  const byRef = new Map(nodes.map((node) => [node.ref, node]));
+  /** Parts may have parts. A parent comes after its parts, so this ends even in a damaged run. */
+  const wholes = new Map<string, string>();
+  for (const { ref, parent } of nodes.toReversed())
+    if (parent !== undefined) wholes.set(ref, wholes.get(parent) ?? parent);
+  const partsOf = groupBy(
+    nodes.filter(({ ref }) => wholes.has(ref)),
+    ({ ref }) => wholes.get(ref),
+  );
+
+  const cards = new Map<string, { head: NodeView; rows: NodeView[]; parts: NodeView[] }>();
   for (const node of nodes) {
-    const { parent, from = '', ref, stage, round } = node;
-    const whole = cards.get(from);
-    // Until a check has all its verdicts it does not exist, and the first of them stands in for it.
-    if (parent !== undefined) {
-      const standIn = cards.get(parent);
-      const isMoreTelling = !standIn || (standIn.head.value !== undefined && node.value === undefined);
-      if (!refs.has(parent) && isMoreTelling) cards.set(parent, { head: node, rows: [] });
-    } else if (whole?.head.stage === stage && whole.head.round === round) whole.rows.push(node);
-    else cards.set(ref, { head: node, rows: [] });
+    const { from = '', ref, stage, round } = node;
+    const [source, whole] = [cards.get(from), wholes.get(ref) ?? ref];
+    const parts = partsOf.get(whole) ?? [];
+    if (whole === ref && source?.head.stage === stage && source.head.round === round && parts.length === 0)
+      source.rows.push(node);
+    else if (!cards.has(whole)) {
+      // Until a whole has all its parts it does not exist, and one that is at work stands in for it.
+      const head = byRef.get(whole);
+      const standIn = parts.find(({ value }) => value === undefined) ?? node;
+      cards.set(whole, { head: head ?? standIn, rows: [], parts: head ? parts : [] });
+    }
   }
   return [...cards.values()];
 }
 
-/** It needs no more than a line. */
-export const isPassedCheck = ({ kind, tone }: NodeView) => kind === 'check' && tone === 'good';
-
 function sizeOf(node: NodeView, isHead: boolean, hasRows: boolean, width: number, measure: Measure) {
   if (!isHead) {
     // The dot makes up for the name being bold.
-    const lines = linesOf(`${shortName(node)}. ${node.summary}`, width - 32, 3, measure);
+    const lines = wrap(`${rowNameOf(node)}. ${node.summary}`, width - 32, node.parent ? 4 : 3, measure).length;
     return { lines, height: lines * LINE + PADDING };
   }
   if (hasRows || isPassedCheck(node)) return { lines: 0, height: TITLE };
   // A record keeps one height from start to end, since others are already running under it.
-  const lines = node.kind === 'record' ? 2 : linesOf(node.error ?? node.summary, width - 13, 4, measure);
+  const lines = node.kind === 'record' ? 2 : wrap(node.error ?? node.summary, width - 13, 4, measure).length;
   return { lines, height: TITLE + lines * LINE + PADDING };
 }
 

@@ -44,12 +44,21 @@ export function linksOf(nodes: readonly NodeView[], { items, cards }: Layout): L
   });
 }
 
-/** A node, all that it rests on, and all that rests on it. */
+/** A node, and all that it rests on. */
+export function ancestryOf(nodes: readonly NodeView[], ref: string) {
+  const above = new Set([ref]);
+  for (const node of nodes.toReversed()) {
+    if (node.parent !== undefined && above.has(node.parent)) above.add(node.ref);
+    if (above.has(node.ref)) node.reads.forEach((read) => above.add(read));
+  }
+  return above;
+}
+
+/** The same, with all that rests on it. */
 export function lineageOf(nodes: readonly NodeView[], ref: string) {
-  const [above, below] = [new Set([ref]), new Set([ref])];
+  const below = new Set([ref]);
   for (const node of nodes) if (node.reads.some((read) => below.has(read))) below.add(node.ref);
-  for (const node of nodes.toReversed()) if (above.has(node.ref)) node.reads.forEach((read) => above.add(read));
-  return new Set([...above, ...below]);
+  return new Set([...ancestryOf(nodes, ref), ...below]);
 }
 
 type Point = [x: number, y: number];

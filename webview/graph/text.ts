@@ -1,24 +1,30 @@
 /** How wide a text is, in the graph's type. */
 export type Measure = (text: string) => number;
 
-export function measurer(): Measure {
+export function measurer(font = getComputedStyle(document.body).fontFamily): Measure {
   const context = new OffscreenCanvas(0, 0).getContext('2d');
-  if (context) context.font = `12px ${getComputedStyle(document.body).fontFamily}`;
+  if (context) context.font = `12px ${font}`;
   return (text) => context?.measureText(text).width ?? 0;
 }
 
 /** Keeps "frame 10" on one line, and lets a_long_name wrap at its underscores. */
 export const wrappable = (text: string) => text.replace(/ (?=\d+$)/, '\u00a0').replaceAll('_', '_\u200b');
 
-/** How many lines the browser will wrap a text into, `most` at most. */
-export function linesOf(text: string, width: number, most: number, measure: Measure) {
-  let [lines, used] = [1, 0];
+/** The lines that the browser will wrap a text into. If there are more than `most`, the last ends in an ellipsis. */
+export function wrap(text: string, width: number, most: number, measure: Measure) {
+  const lines: string[] = [];
+  let line = '';
+  const fits = (words: string) => measure(words.trimEnd()) <= width;
   for (const word of wrappable(text).split(/(?<=[ \u200b])/)) {
-    const length = measure(word.trimEnd());
-    if (used > 0 && used + length > width) [lines, used] = [lines + 1, 0];
-    lines += Math.floor(length / width);
-    if (lines >= most) return most;
-    used += (length % width) + measure(word) - length;
+    const pieces = fits(word) ? [word] : word;
+    for (const piece of pieces) {
+      const isBreak = line !== '' && !fits(line + (line.endsWith(' ') ? word : piece));
+      if (isBreak && lines.length + 1 === most) return [...lines, `${line.slice(0, -1)}…`].map(plain);
+      if (isBreak) lines.push(line);
+      line = isBreak ? piece : line + piece;
+    }
   }
-  return lines;
+  return [...lines, line].map(plain);
 }
+
+const plain = (line: string) => line.replaceAll('\u200b', '').replaceAll('\u00a0', ' ').trimEnd();

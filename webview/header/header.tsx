@@ -6,6 +6,7 @@ import { count, letter } from '../../src/text';
 import { Icon } from '../controls';
 import { classes, words } from '../names';
 import { NodeLink } from '../notice';
+import { rehearsalOf } from '../state/rehearsed';
 import { useStore } from '../state/store';
 import { Notices } from './notices';
 import { Toolbar } from './toolbar';
@@ -26,6 +27,7 @@ export function Header({ snapshot }: { snapshot: Snapshot }) {
   const { question, choices, branch, cost } = view;
   const { status, result, madeBy } = branch;
   const isPaused = useStore(({ cursor }) => cursor !== undefined) && status === 'RUNNING';
+  const foreseen = useStore((state) => rehearsalOf(state)?.result);
   const [icon, tone] = isPaused ? ['debug-pause'] : STATUS_LOOK[status];
   return (
     <header>
@@ -50,7 +52,14 @@ export function Header({ snapshot }: { snapshot: Snapshot }) {
           <Icon name={icon} className={tone} />
           {isPaused ? 'PAUSED' : status}
         </span>
-        <span className="quiet">{isPaused ? 'The debugger is holding the next call.' : STATUS_MEANING[status]}</span>
+        {foreseen ? (
+          <span className="foreseen" title="Worked out in memory. Recompute keeps it as a branch.">
+            <Icon name="edit" />
+            With your edits <b>{spellAnswer(foreseen.answer, choices)}</b> {foreseen.status}
+          </span>
+        ) : (
+          <span className="quiet">{isPaused ? 'The debugger is holding the next call.' : STATUS_MEANING[status]}</span>
+        )}
       </div>
       <div className="facts">
         <span className="maker" title="Who answered">

@@ -8,6 +8,7 @@ import { MarkBadge } from '../graph/card';
 import { iconOf, markOf } from '../graph/marks';
 import { host } from '../host';
 import { ErrorNotice, Notice, Problem } from '../notice';
+import { rehearsalOf } from '../state/rehearsed';
 import { setState, useStore, type Answer, type InspectorTab } from '../state/store';
 import { answerOf } from '../state/sync';
 import { Replies, Requests } from './calls';
@@ -46,6 +47,7 @@ function NodeInspector({ snapshot, node }: Props) {
   const { value: inspection, error } = useInspection({ snapshot, node });
   const tab = useStore((state) => state.inspectorTab);
   const mark = markOf(node);
+  const foreseen = useStore((state) => rehearsalOf(state)?.changed[node.ref]?.summary) ?? node.summary;
   const { checks, nodes } = snapshot.view;
   const check = checks.find(({ ref }) => ref === node.ref);
   const verdicts = new Map(checks.flatMap((one) => one.verdicts).map((verdict) => [verdict.ref, verdict]));
@@ -63,6 +65,7 @@ function NodeInspector({ snapshot, node }: Props) {
           <span className="quiet">round {node.round}</span>
         </div>
         {!check && <p>{node.summary}</p>}
+        {foreseen !== node.summary && <p className="foreseen">With your edits: {foreseen}</p>}
         {node.error !== undefined && <ErrorNotice place="inspector" message={node.error} />}
         {faults.length > 0 && (
           <ul>

@@ -2,13 +2,16 @@ import { getProperty } from 'dot-prop';
 import { idOf } from '../../src/graph/history';
 import { describeDifference } from '../../src/graph/difference';
 import type { Draft, Snapshot } from '../../src/protocol';
+import { count } from '../../src/text';
 import { Button, IconButton } from '../controls';
 import { focusGraph } from '../focus';
 import { MODIFIER } from '../keys';
 import { NodeLink, Notice, Problem } from '../notice';
 import { changeDraft, recompute } from '../state/actions';
 import { isEmpty, NO_DRAFT, withoutNode } from '../state/drafts';
+import { rehearsalOf } from '../state/rehearsed';
 import { draftOf, isLocked, useStore } from '../state/store';
+import { isRecord } from './fields';
 import { describeForecast, spellAnswer } from '../../src/runs/wording';
 
 function discard(change: (draft: Draft) => Draft) {
@@ -22,17 +25,24 @@ export function Pending({ snapshot: { view } }: { snapshot: Snapshot }) {
   const locked = useStore(isLocked);
   const hasProblem = useStore(({ problem }) => problem?.place === 'pending');
   const { value: preview, error } = useStore((state) => state.preview) ?? {};
+  const rehearsed = useStore((state) => rehearsalOf(state)?.result);
   if (isEmpty(draft) && !hasProblem) return null;
 
   const changesOf = (ref: string) => {
     const { value } = view.nodes.find((node) => node.ref === ref) ?? {};
     const edits = draft.edits.filter(({ node }) => node === ref);
-    const changes = edits.map(({ path, value: after }) =>
-      describeDifference({ path, before: getProperty(value, path), after }),
-    );
+    const changes = edits.map(({ path, value: after }) => {
+      const before: unknown = getProperty(value, path);
+      const isResized =
+        Array.isArray(before) && Array.isArray(after) && before.length !== after.length && isRecord(before[0]);
+      return isResized
+        ? `${path}: ${before.length} → ${count(after.length, 'item')}`
+        : describeDifference({ path, before, after });
+    });
     return [...(draft.release.includes(ref) ? ['released'] : []), ...changes].join('; ');
   };
-  const { result, stale = [], advice = [] } = preview ?? {};
+  const { stale = [], advice = [] } = preview ?? {};
+  const result = preview && (preview.result ?? rehearsed);
   return (
     <section className="stack pending-edits" aria-label="Pending edits">
       <ul>

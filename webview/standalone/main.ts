@@ -41,7 +41,7 @@ const answers: Partial<HostSide> = {
     const { parent } = findBranch(history, branch);
     if (command === 'retac.compare' && parent !== null) void page.compareWith({ file: 'run', branch: parent });
   },
-  picture: ({ digest }) => Promise.resolve(pictures?.[digest]),
+  picture: ({ digest }) => Promise.resolve(pictures?.[digest] ?? ''),
   points({ cloud }) {
     const points = clouds[cloud];
     if (!points) throw new Error('This page was exported without the points of this scene.');

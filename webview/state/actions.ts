@@ -84,8 +84,9 @@ export function resume() {
   void attempt('header', host.recompute({ branch: getState().branch ?? '', edits: [], release: [] }));
 }
 
-export function toggleRound(round: number) {
-  setState(({ folded }) => ({
-    folded: folded.includes(round) ? folded.filter((other) => other !== round) : [...folded, round],
-  }));
-}
+const toggled = <T>(list: T[], item: T) =>
+  list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
+
+export const toggleRound = (round: number) => setState(({ folded }) => ({ folded: toggled(folded, round) }));
+
+export const toggleParts = (ref: string) => setState(({ unfolded }) => ({ unfolded: toggled(unfolded, ref) }));

@@ -1,11 +1,14 @@
 import type { Viewport } from '@xyflow/react';
 import { create } from 'zustand';
-import type { Draft, FrameBox, HostSide, NodeProgress, Rival, Snapshot } from '../../src/protocol';
+import type { Box } from '../../src/operations/detection/record';
+import type { Draft, FrameBox, NodeProgress, Rival, Snapshot } from '../../src/protocol';
 import type { Comparison } from '../../src/runs/compare';
+import type { Preview } from '../../src/runs/preview';
+import type { Rehearsal } from '../../src/runs/rehearse';
 import { vscode } from '../host';
 import { NO_DRAFT, type Timeline } from './drafts';
 
-export type DockTab = 'Inspector' | 'Frames' | 'Verdicts' | 'Compare';
+export type DockTab = 'Inspector' | 'Frames' | '3D' | 'Verdicts' | 'Compare';
 export type InspectorTab = 'Value' | 'Request' | 'Reply' | 'Why' | 'Diff';
 /** Where the user acted, and so where a failure is shown. */
 export type Place = 'header' | 'inspector' | 'pending';
@@ -20,7 +23,10 @@ interface Kept {
   rival?: Rival | undefined;
   frame?: number | undefined;
   threshold: number;
+  /** Rounds. */
   folded: number[];
+  /** The refs of the nodes whose parts are shown. */
+  unfolded: string[];
   /** Where the user has moved the graph. Without it, or in a pane of another width, the graph fits the pane. */
   viewport?: (Viewport & { paneWidth: number }) | undefined;
   dockTab: DockTab;
@@ -41,12 +47,16 @@ export interface State extends Kept {
   cursor?: string | undefined;
   search: string;
   /** The answer for `draft`, which lags the pending one while a newer answer is on its way. */
-  preview?: (Answer<Awaited<ReturnType<HostSide['preview']>>> & { draft: Draft }) | undefined;
+  preview?: (Answer<Preview> & { draft: Draft }) | undefined;
+  /** What the pending edits of `branch` lead to, as far as that is known for free. It lags in the same way. */
+  rehearsal?: (Rehearsal & { branch: string }) | undefined;
   comparison?: Answer<Comparison> | undefined;
   /** By the ref of a running node, with all the boxes that it has reported. */
   progress: Record<string, NodeProgress>;
   /** The box that was clicked, which the inspector opens. */
   box?: FrameBox | undefined;
+  /** A box that was drawn and has no name yet. */
+  sketch?: { frame: number; box: Box } | undefined;
   /** The form should take the focus once it is there. */
   wantsForm?: boolean;
   /** The branch whose draft is being recomputed. */
@@ -63,6 +73,7 @@ export const useStore = create<State>(() => ({
   timeline: { past: [], future: [] },
   threshold: 0,
   folded: [],
+  unfolded: [],
   dockTab: 'Frames',
   inspectorTab: 'Value',
   ...(saved?.version === VERSION ? saved.kept : {}),
@@ -71,10 +82,22 @@ export const useStore = create<State>(() => ({
 }));
 
 useStore.subscribe((state) => {
-  const { branch, selected, drafts, timeline, rival, frame, threshold, folded, viewport } = state;
+  const { branch, selected, drafts, timeline, rival, frame, threshold, folded, unfolded, viewport } = state;
   const { dockTab, inspectorTab, dockHeight, inspectorWidth } = state;
   const panes = { dockTab, inspectorTab, dockHeight, inspectorWidth };
-  const kept: Kept = { branch, selected, drafts, timeline, rival, frame, threshold, folded, viewport, ...panes };
+  const kept: Kept = {
+    branch,
+    selected,
+    drafts,
+    timeline,
+    rival,
+    frame,
+    threshold,
+    folded,
+    unfolded,
+    viewport,
+    ...panes,
+  };
   vscode.setState({ version: VERSION, kept });
 });
 

@@ -3,7 +3,7 @@ import type { Marks, Snapshot, WebviewSide } from '../../src/protocol';
 import { host, listeners, reasonOf } from '../host';
 import { selecting } from './actions';
 import { isEmpty, NO_DRAFT, remember } from './drafts';
-import { draftOf, getState, setState, useStore, type Answer, type State } from './store';
+import { draftOf, getState, isLocked, setState, useStore, type Answer, type State } from './store';
 
 function following(state: State, { node, cursor }: Marks): Partial<State> {
   return node === state.selected ? { cursor } : { ...selecting(state, node), cursor };
@@ -63,6 +63,23 @@ async function refreshPreview(state: State) {
   if (draftOf(getState()) === draft) setState({ preview: { ...answer, draft } });
 }
 
+let isRehearsing = false;
+
+/** One at a time, and then for the newest draft: a held arrow key makes drafts faster than they are played. */
+async function refreshRehearsal(state: State) {
+  const { branch = '', snapshot } = state;
+  const draft = draftOf(state);
+  if (isEmpty(draft) || isLocked(state)) return setState({ rehearsal: undefined });
+  if (isRehearsing) return;
+  isRehearsing = true;
+  // What is wrong with a draft, the preview says.
+  const { value } = await answerOf(host.rehearse({ branch, ...draft }));
+  isRehearsing = false;
+  const now = getState();
+  setState({ rehearsal: value && { ...value, branch } });
+  if (draftOf(now) !== draft || now.snapshot !== snapshot) await refreshRehearsal(now);
+}
+
 async function refreshComparison({ branch = '', rival }: State) {
   const comparison = rival && (await answerOf(host.compare({ branch, rival })));
   if (getState().rival === rival) setState({ comparison });
@@ -73,7 +90,10 @@ export function startSync() {
   useStore.subscribe((state, before) => {
     if (!state.snapshot) return;
     const isNewSnapshot = state.snapshot !== before.snapshot;
-    if (isNewSnapshot || draftOf(state) !== draftOf(before)) void refreshPreview(state);
+    if (isNewSnapshot || draftOf(state) !== draftOf(before)) {
+      void refreshPreview(state);
+      void refreshRehearsal(state);
+    }
     if (isNewSnapshot || state.rival !== before.rival) void refreshComparison(state);
   });
   const { branch, selected } = getState();

@@ -4,12 +4,12 @@ import { findBranch, ordinaryBranches } from '../../graph/lookup';
 import type { HostSide, Rival } from '../../protocol';
 import { compare } from '../../runs/compare';
 import { pictureOf } from '../../runs/frames';
-import { storeFor } from '../../runs/host';
+import { storeFor, type Host } from '../../runs/host';
 import { boxesIn } from '../../snapshot';
 import { readRun } from '../../storage/run-reader';
 import type { OpenRun } from '../open-run';
 import { saveAs } from '../save-as';
-import type { Workbench } from '../workbench';
+import { requireTrust, type Workbench } from '../workbench';
 import { connect } from './channel';
 import { pageFor } from './page';
 import { RunPictures } from './pictures';
@@ -74,7 +74,8 @@ export class Session implements vscode.Disposable {
       select: ({ node }) => run.setFocus({ node }, this),
       showBranch: ({ branch }) => run.setFocus({ branch: findBranch(run.history, branch).id }, this),
       inspect: async ({ branch, node }) => (await replaying()).inspect(workbench.hostFor(file), run, branch, node),
-      preview: async (change) => (await replaying()).preview(workbench.hostFor(file), run, change),
+      preview: async (change) => (await replaying()).previewChange(workbench.hostFor(file), run, change),
+      rehearse: (change) => this.working(async (host) => (await replaying()).rehearse(host, run, change)),
       async recompute(change) {
         const { recompute } = await replaying();
         await workbench.work(file, (host, hooks) => recompute(host, file, change, hooks));
@@ -87,8 +88,7 @@ export class Session implements vscode.Disposable {
         return Promise.resolve(compare(before, { history, branch: findBranch(history, branch) }));
       },
       restorePictures: () => this.restorePictures(),
-      picture: ({ digest }) =>
-        pictureOf(storeFor(workbench.hostFor(file), file, run.history.header), digest).catch(() => undefined),
+      picture: ({ digest }) => pictureOf(storeFor(workbench.hostFor(file), file, run.history.header), digest),
       points: async ({ cloud }) => (await replaying()).pointsOf(workbench.hostFor(file), run, cloud),
       save: (request) => saveAs(workbench.hostFor(file).folder, request),
       openAsText: () => vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(file), 'default'),
@@ -96,6 +96,17 @@ export class Session implements vscode.Disposable {
         await vscode.commands.executeCommand(command, { file, ...place });
       },
     };
+  }
+
+  /** For a request that writes no run, but may have to rebuild frames or points. */
+  private async working<T>(job: (host: Host) => Promise<T>) {
+    requireTrust();
+    const host = this.workbench.hostFor(this.run.file);
+    try {
+      return await job(host);
+    } finally {
+      host.worker.stop();
+    }
   }
 
   private ready({ branch, node }: Parameters<HostSide['ready']>[0]) {

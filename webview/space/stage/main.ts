@@ -1,1 +1,3 @@
-export {};
+import { Stage } from './stage';
+
+globalThis.createStage = (listener) => new Stage(listener);

@@ -1,0 +1,68 @@
+// How a scene stands on the stage: upright, square to its walls, and how far it reaches.
+import { cameraAxes } from '../../../src/geometry/cameras';
+import type { DrawnPoints } from '../../../src/geometry/drawn-points';
+import type { Vec3 } from '../../../src/geometry/space';
+import * as vectors from '../../../src/geometry/vectors';
+import { sum } from '../../../src/lists';
+import type { Scene } from '../scenes';
+import { outlinesOf } from './outlines';
+
+const { alongAxes, distance, fromAxes, groundAxes, mean, negate, norm, normalize, pointAt, uprightAxes } = vectors;
+
+export interface Setting {
+  /** The stage's right, up and toward the viewer, in the world. */
+  axes: vectors.Axes;
+  /** The corners of what there is to see, along `axes`. */
+  least: Vec3;
+  most: Vec3;
+  span: number;
+}
+
+const SAMPLES = 5000;
+/** The share of the points at each end that may be strays, which would make the scene a speck. */
+const STRAYS = 0.01;
+
+function sampled(values: ArrayLike<number> = []) {
+  const count = values.length / 3;
+  const length = Math.min(count, SAMPLES);
+  return Array.from({ length }, (_, index) => pointAt(values, Math.floor((index * count) / length)));
+}
+
+export function settingOf({ gravity, shapes }: Scene, points: DrawnPoints | undefined): Setting {
+  const cameras = shapes.flatMap(({ shape }) => (shape.kind === 'camera' ? [cameraAxes(shape.extrinsics)] : []));
+  // Without gravity: people hold a camera more or less level.
+  const held = mean(cameras.map(([, down]) => down));
+  const up = negate(normalize([gravity, held].find((down) => down && norm(down) > 0) ?? [0, 1, 0]));
+  const facing = cameras.length > 0 ? uprightAxes(mean(cameras.map(([, , forward]) => forward)), up) : undefined;
+  const level = facing ?? groundAxes(up);
+  const turn = turnToWalls(sampled(points?.normals).map((normal) => alongAxes(level, normal)));
+  const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
+  const axes: vectors.Axes = [fromAxes(level, [cos, sin, 0]), up, fromAxes(level, [sin, -cos, 0])];
+
+  const seen = sampled(points?.positions).map((point) => alongAxes(axes, point));
+  const drawn = shapes
+    .flatMap(({ shape }) => outlinesOf(shape, 0, up))
+    .flatMap(({ lines, dots = [] }) => [...lines.flat(), ...dots])
+    .map((point) => alongAxes(axes, point));
+  const rangeOf = (axis: 0 | 1 | 2) => {
+    const sorted = (values: number[]) => values.filter(Number.isFinite).sort((a, b) => a - b);
+    const cloud = sorted(seen.map((point) => point[axis]));
+    const strays = Math.floor(cloud.length * STRAYS);
+    const all = sorted([...cloud.slice(strays, cloud.length - strays), ...drawn.map((point) => point[axis])]);
+    return [all[0] ?? 0, all.at(-1) ?? 0] as const;
+  };
+  const [x, y, z] = [rangeOf(0), rangeOf(1), rangeOf(2)];
+  const least: Vec3 = [x[0], y[0], z[0]];
+  const most: Vec3 = [x[1], y[1], z[1]];
+  return { axes, least, most, span: distance(least, most) || 1 };
+}
+
+/** The turn about the vertical, within an eighth of a circle, that most walls are square to. */
+function turnToWalls(normals: Vec3[]) {
+  const total = (wave: (angle: number) => number) =>
+    sum(normals.map(([x, y]) => (x * x + y * y) * wave(4 * Math.atan2(y, x))));
+  return Math.atan2(total(Math.sin), total(Math.cos)) / 4;
+}
+
+/** A round length that gives the floor some 3 to 30 squares across. */
+export const gridStepOf = ({ span }: Setting) => 10 ** Math.floor(Math.log10(span / 3));
