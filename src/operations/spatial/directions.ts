@@ -29,13 +29,13 @@ function directionOf(point: ObserverPoint, backAngle: number) {
   return { ...wordsFor(turn, backAngle), turn_angle_deg: turn, back_angle: backAngle };
 }
 
-function shapesOf(pose: z.infer<typeof Pose>, { target, turn_angle_deg }: Direction, names: string[] = []): Shape[] {
+function shapesOf(pose: z.infer<typeof Pose>, { target, turn_angle_deg }: Direction, name?: string): Shape[] {
   const level = flatten(subtract(target, pose.position), pose.up);
   const [from, to] = [moved(pose.position, pose.forward, norm(level)), add(pose.position, level)];
   const label = `${Math.abs(turn_angle_deg).toFixed(0)}° ${wordsFor(turn_angle_deg).side}`;
   return [
-    axesShape(pose, names[1]),
-    { kind: 'point', at: target, label: names[0] },
+    axesShape(pose),
+    { kind: 'point', at: target, label: name },
     { kind: 'angle', vertex: pose.position, from, to, label },
     { kind: 'line', through: [to, target] },
   ];
@@ -65,7 +65,7 @@ export const computeRelDir = spatial({
     return { ...direction, target: to.center, pose: poseOf(standing), ...subjects(to, at) };
   },
   ...shared,
-  shapes: (record) => shapesOf(record.pose, record, record.objects),
+  shapes: (record) => shapesOf(record.pose, record, record.objects[0]),
   about: aboutSubjects,
 });
 

@@ -10,7 +10,7 @@ import { DetectionRecord, notDetected, notSearched } from '../detection/record';
 import { ReconstructionRecord } from '../reconstruction/record';
 import { byReference, refuse, spatial, upIn, type Surroundings } from './define';
 import { MOST_SOLIDS } from './places';
-import { boxShape, FrameId, Location, Missing } from './solids';
+import { boxShape, Location, Missing, Unplaced } from './solids';
 
 export const DetectionStep = byReference(DetectionRecord).describe('The record of object_detection.');
 export const GeometryStep = byReference(ReconstructionRecord).describe('The record of reconstruct_geometry.');
@@ -31,7 +31,6 @@ const EDGE = 0.01;
 const isCut = ([x0, y0, x1, y1]: Rectangle, { width, height }: View) =>
   Math.min(x0 / width, y0 / height, 1 - x1 / width, 1 - y1 / height) <= EDGE;
 
-const Unplaced = z.object({ object: z.string(), frame_ids: z.array(FrameId), reason: z.string() });
 const [NO_CAMERA, NO_POINTS] = ['the frame has no camera pose', 'the box holds no points'];
 
 export async function locate(

@@ -10,6 +10,7 @@ import { count } from '../../text';
 import { spatial, upOf } from './define';
 import {
   aboutSubjects,
+  doubtAbout,
   isDoubtful,
   Locations,
   Names,
@@ -43,6 +44,7 @@ export const associateInstance = spatial({
     instances: z.array(Instance),
     counts: z.record(z.string(), z.int()).describe('Instances of each name.'),
     left_out: z.array(Instance).meta({ unlisted: true, description: 'Each rests on one doubtful box.' }),
+    doubts: Subjects.doubts,
     missing: z.array(Missing).meta({ unlisted: true }),
   },
   paper: {
@@ -56,7 +58,11 @@ export const associateInstance = spatial({
     const confirmed = new Set(all.filter(({ frame_ids }) => frame_ids.length > 1).map(({ object }) => object));
     const left_out = all.filter((instance) => isDoubtful(instance) && confirmed.has(instance.object));
     const instances = all.filter((instance) => !left_out.includes(instance));
-    return { instances, counts: countsOf(instances), left_out, missing: locations.missing };
+    const placed = new Set(instances.flatMap(({ frame_ids }) => frame_ids));
+    const lost = new Set(locations.unplaced.flatMap(({ frame_ids }) => frame_ids));
+    const doubts = instances.filter(isDoubtful).map(doubtAbout);
+    if (lost.size * 3 > placed.size) doubts.push(`Boxes in ${count(lost.size, 'frame')} could not be placed in 3D.`);
+    return { instances, counts: countsOf(instances), left_out, doubts, missing: locations.missing };
   },
   normalize: (record) => ('counts' in record ? { counts: countsOf(record.instances) } : {}),
   summarize: ({ instances }) =>

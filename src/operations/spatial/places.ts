@@ -6,14 +6,19 @@ import { count } from '../../text';
 import { plainName } from '../detection/coco';
 import { SURE } from '../detection/record';
 import { byReference, refuse, shownAs, type Surroundings } from './define';
-import { FrameId, instancesOf, Missing, Solid, type Instance } from './solids';
+import { FrameId, instancesOf, Missing, Solid, Unplaced, type Instance } from './solids';
 
 /** Pairs of them are compared, so the cost grows with the square. */
 export const MOST_SOLIDS = 2000;
 const Solids = z.array(Solid).max(MOST_SOLIDS);
 
 const Found = z
-  .object({ locations: Solids.optional(), instances: Solids.optional(), missing: z.array(Missing).default([]) })
+  .object({
+    locations: Solids.optional(),
+    instances: Solids.optional(),
+    missing: z.array(Missing).default([]),
+    unplaced: z.array(Unplaced).default([]),
+  })
   .refine(({ locations, instances }) => locations ?? instances, 'expected a record with locations or instances');
 
 const Located = z.preprocess((given) => (Array.isArray(given) ? { locations: given } : given), Found);
@@ -32,7 +37,8 @@ type Place = z.infer<typeof AnyPlace>;
 
 export const Up = Vec3.optional().describe('Default: against gravity.');
 
-const atPoint = (center: Vec3) => Solid.parse({ object: 'point', center });
+const POINT = 'point';
+const atPoint = (center: Vec3) => Solid.parse({ object: POINT, center });
 
 const AnyPoints = z.union([z.array(z.union([Vec3, Solid])).max(MOST_SOLIDS), Found], {
   error: `expected up to ${MOST_SOLIDS} points [x, y, z], or a record with locations or instances`,
@@ -97,6 +103,6 @@ export const doubtAbout = ({ object, score = 1, frame_ids }: Instance) =>
   `The ${object} rests on one doubtful box (score ${score}, frame ${frame_ids.join()}).`;
 
 export const aboutSubjects = ({ objects, frame_ids }: { objects: string[]; frame_ids: number[] }) => ({
-  objects,
+  objects: objects.filter((name) => name !== POINT),
   frames: frame_ids,
 });

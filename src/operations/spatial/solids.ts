@@ -52,6 +52,8 @@ export type Solid = z.infer<typeof Solid>;
 
 export const Missing = z.object({ object: z.string(), reason: z.string() });
 
+export const Unplaced = Missing.extend({ frame_ids: z.array(FrameId) });
+
 export function boxOf(
   { center, extent, yaw, axes }: Omit<Instance, 'object' | 'frame_ids'>,
   space: Space,

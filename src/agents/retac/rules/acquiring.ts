@@ -1,27 +1,38 @@
 // The rules as native pass, planner and perceiver. They cannot see, so every fact comes from an operation.
 import { escapePath } from 'dot-prop';
-import { DetectionRecord } from '../../../operations/detection/record';
+import { DetectionRecord, notDetected, notSearched } from '../../../operations/detection/record';
 import { errorIn } from '../../../operations/toolbox';
 import type { InputsOf, native, perceiver, planner } from '../roles';
 import type { NativeReply, PlanReply, Reading, Step } from '../schemas';
-import { objectOf, parseQuestion, requirementFor, requirementId } from './question';
-
-export const DETECTION = 'object_detection';
+import { parseMeasurement } from './measurement';
+import { DETECTION, objectOf, parseQuestion, requirementFor, requirementId } from './question';
+import { isMeasuring, needsOf, readMeasurement, survey } from './surveying';
 
 export const searchAgain = (step: string, threshold: number) => `Run ${step} again with box_threshold ${threshold}.`;
 
 export function requirementsOf(inputs: InputsOf<typeof native>): NativeReply {
-  const requirements = (parseQuestion(inputs)?.objects ?? []).map((object, index) => ({
+  const measurement = parseMeasurement(inputs);
+  const needs = parseQuestion(inputs)?.objects.map(requirementFor) ?? (measurement ? needsOf(measurement) : []);
+  const requirements = needs.map((description, index) => ({
     id: requirementId(index),
-    description: requirementFor(object),
+    description,
     status: 'UNRESOLVED' as const,
     reason: 'The built-in rules cannot see.',
   }));
   return { requirements, evidence: [], candidate_answer: null };
 }
 
+export function plan(inputs: InputsOf<typeof planner>): PlanReply {
+  const measurement = parseQuestion(inputs) ? undefined : parseMeasurement(inputs);
+  if (!measurement) return planSearches(inputs);
+  const steps = survey(measurement);
+  // The paper's preset lacks some operations. The plan check then names the requirement that is left open.
+  const canRun = steps.every(({ operation }) => inputs.operations.some(({ name }) => name === operation));
+  return { added_requirements: [], steps: canRun ? steps : [] };
+}
+
 /** One search for each object, so that one can be redone, or edited, without the others. */
-export function plan({ requirements, old_plan, revision }: InputsOf<typeof planner>): PlanReply {
+function planSearches({ requirements, old_plan, revision }: InputsOf<typeof planner>): PlanReply {
   const thresholds = new Map<string, number>();
   for (const [, step = '', threshold] of revision?.revision.matchAll(
     /Run (\S+) again with box_threshold (\d+(?:\.\d+)?)/g,
@@ -49,7 +60,10 @@ export function plan({ requirements, old_plan, revision }: InputsOf<typeof plann
   return { added_requirements: old_plan?.added_requirements ?? [], steps };
 }
 
-export function readRecord({ targets, record: raw }: InputsOf<typeof perceiver>): Reading {
+export const readRecord = (inputs: InputsOf<typeof perceiver>) =>
+  isMeasuring(inputs.step.operation) ? readMeasurement(inputs) : readDetections(inputs);
+
+function readDetections({ targets, record: raw }: InputsOf<typeof perceiver>): Reading {
   const record = DetectionRecord.safeParse(raw).data;
   const searched = record
     ? [...Object.keys(record.first_frames), ...record.unsearched.map(({ object }) => object)]
@@ -77,11 +91,7 @@ export function readRecord({ targets, record: raw }: InputsOf<typeof perceiver>)
     const why =
       record?.unsearched.find((one) => one.object === object)?.reason ?? errorIn(raw) ?? 'The step does not detect it.';
     reading.unresolved.push(id);
-    reading.conflicts.push(frame === null ? missed(object) : `The ${object} was not searched for. ${why}`);
+    reading.conflicts.push(frame === null ? notDetected(object) : notSearched({ object, reason: why }));
   }
   return reading;
 }
-
-const MISSED = 'was not detected, which does not show that it is absent.';
-const missed = (object: string) => `The ${object} ${MISSED}`;
-export const isMiss = (conflict: string) => conflict.endsWith(MISSED);

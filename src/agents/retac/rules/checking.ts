@@ -1,16 +1,18 @@
 // The rules as verifier. They pass only what they have checked.
+import { getProperty } from 'dot-prop';
 import { passes, type Judgement } from '../../../graph/verdict';
-import { DetectionRecord, type Detection } from '../../../operations/detection/record';
+import { unique } from '../../../lists';
+import { DetectionRecord, isMiss, SURE, type Detection } from '../../../operations/detection/record';
 import { auditCalculations, auditSupport, numberIn } from '../audit';
 import type { CheckInputs } from '../criteria';
 import type { InputsOf, perceptionCheck, planCheck, reasonCheck } from '../roles';
 import type { CheckReply, Evidence } from '../schemas';
-import { DETECTION, isMiss, searchAgain } from './acquiring';
-import { reasonAbout } from './ordering';
-import { objectOf } from './question';
+import { searchAgain } from './acquiring';
+import { parseMeasurement } from './measurement';
+import { DETECTION, objectOf } from './question';
+import { reasonAbout } from './reasoning';
+import { isMeasuring, Measured, survey } from './surveying';
 
-/** A box with this score needs no second sighting. */
-const SURE = 0.9;
 /** For a second search, when the first found nothing. */
 const LENIENT = 0.3;
 
@@ -52,6 +54,14 @@ export const checkPlan = (inputs: InputsOf<typeof planCheck>) =>
         : pass('Every open requirement has a step.');
     }
     const step = steps.find(({ id }) => id === target);
+    const measurement = parseMeasurement(inputs);
+    if (measurement) {
+      const isOwn = survey(measurement).some(
+        ({ operation, targets }) => operation === step?.operation && step.targets.every((id) => targets.includes(id)),
+      );
+      if (!isOwn) return { result: 'UNKNOWN', reason: 'The rules can judge only the operations that they would plan.' };
+      return pass(step?.targets[0] ? 'Its record holds this measurement.' : 'It gives what a later step needs.');
+    }
     const known = requirements
       .filter(({ id }) => step?.targets.includes(id))
       .every(({ description }) => objectOf(description));
@@ -62,8 +72,19 @@ export const checkPlan = (inputs: InputsOf<typeof planCheck>) =>
 export const checkPerception = (inputs: InputsOf<typeof perceptionCheck>) =>
   reply(inputs, (criterion, target) => {
     const evidence = inputs.evidence.find(({ id }) => id === target);
-    return criterion === 'source_validity' && evidence ? validity(evidence, inputs) : coverage(inputs);
+    if (criterion !== 'source_validity' || !evidence) return coverage(inputs);
+    const source = inputs.records.find(({ step }) => step === evidence.source);
+    return source && isMeasuring(source.operation) ? soundness(evidence, source.record) : validity(evidence, inputs);
   });
+
+function soundness({ value, by_user, tool_field }: Evidence, record: unknown): Ruling {
+  if (by_user && tool_field === null)
+    return numberIn(value) === undefined ? fail(`${String(value)} is not a number.`) : pass("It is the user's word.");
+  if (value !== null && getProperty(record, tool_field ?? '') !== value)
+    return fail(`The record does not say ${value}.`);
+  const { doubts = [] } = Measured.safeParse(record).data ?? {};
+  return doubts.length > 0 ? fail(doubts.join(' ')) : pass('The record says so, and notes no doubt about it.');
+}
 
 function validity(
   { value, by_user, source, objects: [object] }: Evidence,
@@ -106,15 +127,18 @@ function firstSighting(boxes: readonly Detection[]) {
 
 function coverage({ requirements, evidence, acquisitions }: InputsOf<typeof perceptionCheck>) {
   const open = requirements.filter(
-    ({ id }) => !evidence.some((one) => one.requirement_id === id && numberIn(one.value) !== undefined),
+    ({ id }) => !evidence.some((one) => one.requirement_id === id && (numberIn(one.value) ?? one.tool_field) !== null),
   );
-  if (open.length === 0) return pass('Every requirement has a frame.');
+  if (open.length === 0) return pass('Every requirement has evidence.');
   const steps = acquisitions.filter(({ targets }) => open.some(({ id }) => targets.includes(id)));
   const untried = steps.filter(
-    ({ conflicts, arguments: args }) => conflicts.some(isMiss) && args.box_threshold === undefined,
+    ({ operation, conflicts, arguments: args }) =>
+      operation === DETECTION && conflicts.some(isMiss) && args.box_threshold === undefined,
   );
-  const reason =
-    steps.flatMap(({ conflicts }) => conflicts).join(' ') || `Nothing settles ${open.map(({ id }) => id).join(', ')}.`;
+  const faults = [...acquisitions.flatMap(({ error }) => error ?? []), ...steps.flatMap(({ conflicts }) => conflicts)];
+  // A step that failed because another did adds nothing to the cause.
+  const causes = unique(faults.filter((fault) => !/^it needs .*, which failed$/.test(fault)));
+  const reason = causes.join(' ') || `Nothing settles ${open.map(({ id }) => id).join(', ')}.`;
   return fail(
     reason,
     untried.map(({ id }) => [id, LENIENT]),
@@ -126,16 +150,16 @@ export const checkReasoning = (inputs: InputsOf<typeof reasonCheck>) =>
     const own = reasonAbout(inputs);
     const { claims, candidate_answer } = inputs.reasoning;
     if (criterion === 'answer_consistency') {
-      if (own.candidate_answer === null) return fail(own.conflicts.join(' ') || 'No choice fits the frames.');
+      if (own.candidate_answer === null) return fail(own.conflicts.join(' ') || 'No choice fits the evidence.');
       return own.candidate_answer === candidate_answer
-        ? pass('It is the only answer that the frames allow.')
-        : fail(`The frames give ${own.candidate_answer}.`);
+        ? pass('It is the only answer that the evidence allows.')
+        : fail(`The evidence gives ${own.candidate_answer}.`);
     }
     const finding = (criterion === 'evidence_support' ? auditSupport : auditCalculations)(inputs);
     if (finding) return fail(finding.diagnosis);
     if (criterion === 'evidence_support') return pass('Each claim cites active evidence.');
     const same = claims.every(({ conclusion }) => own.claims.some((claim) => claim.conclusion === conclusion));
     return same
-      ? pass('Sorting the frames again gives the same order.')
+      ? pass('Working it out again gives the same.')
       : { result: 'UNKNOWN', reason: 'The rules cannot judge a claim in other words than their own.' };
   });

@@ -1,10 +1,9 @@
-// The rules as reasoner: an answer only where the measured frames leave one possible.
+// The rules as reasoner of first appearances: an answer only where the measured frames leave one possible.
 import { groupBy } from '../../../lists';
 import { listed } from '../../../text';
-import type { Asked } from '../../task';
 import { numberIn } from '../audit';
 import type { Evidence, Reasoning } from '../schemas';
-import { parseQuestion, requirementId, type AppearanceQuestion } from './question';
+import { requirementId, trusted, type AppearanceQuestion } from './question';
 
 interface Sighting {
   object: string;
@@ -12,16 +11,7 @@ interface Sighting {
   evidence: string;
 }
 
-export function reasonAbout({ evidence, ...asked }: Asked & { evidence: Evidence[] }): Reasoning {
-  const question = parseQuestion(asked);
-  if (!question)
-    return {
-      claims: [],
-      candidate_answer: null,
-      unresolved: [],
-      conflicts: ['The rules do not know this form of question.'],
-    };
-
+export function order(question: AppearanceQuestion, evidence: Evidence[]): Reasoning {
   const found = question.objects.map((object, index) =>
     sightingOf(
       object,
@@ -58,8 +48,7 @@ export function reasonAbout({ evidence, ...asked }: Asked & { evidence: Evidence
 
 /** The user's word if there is one, or else the earliest. */
 function sightingOf(object: string, evidence: Evidence[]): Sighting | undefined {
-  const trusted = evidence.some(({ by_user }) => by_user) ? evidence.filter(({ by_user }) => by_user) : evidence;
-  const sightings = trusted.flatMap(({ id, value }) => {
+  const sightings = trusted(evidence).flatMap(({ id, value }) => {
     const frame = numberIn(value);
     return frame === undefined ? [] : { object, frame, evidence: id };
   });

@@ -1,6 +1,8 @@
-// The forms of question that the rules know.
+// The questions of first appearance that the rules know, and what all their questions share.
 import { unique } from '../../../lists';
 import type { Asked } from '../../task';
+import type { Evidence } from '../schemas';
+import { namesIn, plain } from './wording';
 
 export interface AppearanceQuestion {
   /** Whether it asks for the whole order, or only for the first. */
@@ -14,7 +16,6 @@ export interface AppearanceQuestion {
 
 const APPEARS = String.raw`(?:appears?|shows? up|comes? into view|(?:is|are) (?:seen|shown|visible)|do (?:you|we) see)`;
 const WHERE = String.raw`(?: in (?:the|this) (?:video|clip|frames|images))?`;
-const THINGS = String.raw`(?:(?:the following|these|the|following)\s*)?(?:objects?|items?|things?|categor(?:y|ies)|ones?)?`;
 
 const FIRST = [
   new RegExp(String.raw`^(?:which|what)(?: of)?(.*?) (?:${APPEARS} (?:first|earliest)|first ${APPEARS})${WHERE}(.*)$`),
@@ -28,20 +29,6 @@ const ORDER = [
 const TOGETHER = /\b(same (time|frame)|simultaneous(ly)?|together)\b/i;
 /** A detector would look for these words as it does for any others, and might well draw a box. */
 const NO_OBJECT = /^(none|neither|both|all|they|it|cannot|can['’]t|unknown|unclear|not|no)\b/i;
-
-const plain = (text: string) =>
-  text
-    .toLowerCase()
-    .replace(/\s+/g, ' ')
-    .replace(/[?.!\s]+$/, '')
-    .trim();
-
-function namesIn(list: string) {
-  const names = plain(list)
-    .replace(new RegExp(`^${THINGS}$`), '')
-    .split(/[,;:?]|->|→|>|\b(?:and|or|then)\b/);
-  return names.map((name) => name.replace(/^[\s—–-]*(?:(?:an?|the)\s+)?/, '').trim()).filter(Boolean);
-}
 
 export function parseQuestion({ question, choices: lettered }: Asked): AppearanceQuestion | undefined {
   const text = plain(question);
@@ -64,6 +51,12 @@ export function parseQuestion({ question, choices: lettered }: Asked): Appearanc
   const fits = choices.every((choice) => choice.objects.length === (order ? objects.length : 1));
   return fits && objects.length >= 2 ? { wants: order ? 'order' : 'first', objects, choices, together } : undefined;
 }
+
+export const DETECTION = 'object_detection';
+
+/** The user's word if there is one, or else all of it. */
+export const trusted = (evidence: Evidence[]) =>
+  evidence.some(({ by_user }) => by_user) ? evidence.filter(({ by_user }) => by_user) : evidence;
 
 export const requirementId = (index: number) => `r${index + 1}`;
 export const requirementFor = (object: string) => `When the ${object} first appears`;
