@@ -1,12 +1,13 @@
 import type * as vscode from 'vscode';
 import { registerCommands } from './editor/commands/register';
 import { registerDebugging } from './editor/debugging/register';
+import { registerExchange } from './editor/exchange/register';
 import { registerPromptEditing } from './editor/prompts/register';
 import { registerRunEditor } from './editor/run-editor/register';
 import { Workbench } from './editor/workbench';
 
 export function activate(context: vscode.ExtensionContext) {
   const workbench = new Workbench(context);
-  const features = [registerRunEditor, registerCommands, registerPromptEditing, registerDebugging];
+  const features = [registerRunEditor, registerCommands, registerPromptEditing, registerDebugging, registerExchange];
   context.subscriptions.push(workbench, ...features.flatMap((register) => register(workbench)));
 }

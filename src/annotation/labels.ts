@@ -63,6 +63,17 @@ export class Labels {
     return this.write(author, subject, context, finding, instead);
   }
 
+  /** Takes in labels from elsewhere as they are. None is added twice, or displaces one that is here. */
+  adopt(labels: readonly Label[]) {
+    const { lines } = this.files.read();
+    const placeOf = (label: Label) => authorOf(label) + contentOf(label.subject);
+    const [known, taken] = [new Set(lines.map(({ id }) => id)), new Set(standing(lines).map(placeOf))];
+    const fresh = labels.filter(({ id }) => !known.has(id));
+    const added = fresh.filter((label) => !taken.has(placeOf(label)));
+    for (const label of added) this.files.append({ ...label, replaces: undefined });
+    return { added: added.length, outranked: fresh.length - added.length };
+  }
+
   /** Brings back a label that was replaced or withdrawn. */
   restore(label: Label) {
     return this.write(label, label.subject, label.context, label, []);

@@ -1,6 +1,7 @@
 // Names and help only. Each command loads its code when it is called, which keeps `--help` and `show` quick.
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { exchangeCommands } from './commands/exchange';
 import { operationCommands } from './commands/operations';
 import { reportCommands } from './commands/reports';
 import { runCommands } from './commands/runs';
@@ -14,5 +15,6 @@ export function program() {
   runCommands(retac);
   operationCommands(retac);
   reportCommands(retac);
+  exchangeCommands(retac);
   return retac;
 }

@@ -14,7 +14,7 @@ export function runJson(file: string, { branch, cost, nodes, edits }: RunView) {
     file: resolve(file),
     branch: branch.id,
     // To a script, a run that was killed is one that failed: both go on with `rerun`.
-    status: branch.status === 'STOPPED' ? 'FAILED' : branch.status,
+    status: branch.status === 'STOPPED' ? 'FAILED' : (branch.result?.status ?? branch.status),
     answer: branch.result?.answer ?? null,
     note: branch.result?.note ?? (branch.result ? null : STATUS_MEANING[branch.status]),
     madeBy: branch.madeBy,

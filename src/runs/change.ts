@@ -1,6 +1,5 @@
 // From what a user wants changed to the branch that records it.
 import * as z from 'zod';
-import { findAgent } from '../agents/registry';
 import { inputError } from '../errors';
 import { differences } from '../graph/difference';
 import { inheritEdits } from '../graph/edits';
@@ -10,6 +9,7 @@ import { effectsBehind, findBranch, findVisit, visitAt } from '../graph/lookup';
 import { nextRetakeCount, settledRetakes } from '../graph/retakes';
 import { unique } from '../lists';
 import { brief } from '../text';
+import { agentOf } from './agent';
 import { madeByAll, modelsOf } from './casting';
 import { editsFor, Setting, type OpenRun } from './editing';
 import { optionsOf } from './execute';
@@ -42,7 +42,7 @@ export type Draft = Awaited<ReturnType<typeof draftBranch>>;
 
 export async function draftBranch(host: Host, run: OpenRun, change: Change, signal?: AbortSignal) {
   const { history } = run;
-  const agent = findAgent(history.header.agent);
+  const agent = agentOf(history.header);
   const parent = findBranch(history, change.branch);
   const { edits, advice } = editsFor(host, run, parent, change.edits ?? []);
   const options = changedOptions(host, agent, history.header, change.options, optionsOf(parent));

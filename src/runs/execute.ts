@@ -1,6 +1,5 @@
 import type { AgentContext } from '../agents/agent';
 import { RunOptions } from '../agents/options';
-import { findAgent } from '../agents/registry';
 import { Task } from '../agents/task';
 import { messageOf } from '../errors';
 import type { BranchEntry, Entry, Result } from '../graph/entries';
@@ -13,6 +12,7 @@ import { Toolbox } from '../operations/toolbox';
 import type { RunWriter } from '../storage/run-writer';
 import { parseInput } from '../validation';
 import type { Progress } from '../worker/api';
+import { agentOf } from './agent';
 import { casting } from './casting';
 import { readFrame, restoreFrames } from './frames';
 import { drawingOf } from './geometry';
@@ -84,7 +84,7 @@ export function contextFor(host: Host, file: string, journal: Journal, branch: B
     },
   });
   const { frames } = header.sampling;
-  const agent = findAgent(header.agent);
+  const agent = agentOf(header);
   const modelFor = casting(host, agent, options, {
     frames,
     signal,
@@ -107,7 +107,7 @@ export async function execute(host: Host, writer: RunWriter, branch: BranchEntry
   writer.onEntry((entry) => hooks.onEntry?.(entry, history));
   hooks.onStart?.(file, branch.id, history);
   const context = contextFor(host, file, writer, branch, hooks);
-  const result = await findAgent(history.header.agent)
+  const result = await agentOf(history.header)
     .run(context)
     .catch((error: unknown): Result => ({
       status: 'FAILED',

@@ -37,7 +37,7 @@ export interface CheckView {
 
 export interface BranchView extends Pick<Branch, 'id' | 'parent' | 'label' | 'created' | 'madeBy' | 'result'> {
   /** Its result's, or for a branch without one, whether a process is still at work on it. */
-  status: Result['status'] | 'RUNNING' | 'STOPPED';
+  status: Result['status'] | 'RUNNING' | 'STOPPED' | 'IMPORTED';
 }
 
 export interface RunView {
@@ -65,11 +65,11 @@ export interface RunView {
 
 /** `live`: a process holds the file's lock. */
 export function viewOf(history: History, branchId?: string, live = false): RunView {
-  const { agent, question, choices, truth, stages, sampling } = history.header;
+  const { agent, question, choices, truth, stages, sampling, imported } = history.header;
   const branch = findBranch(history, branchId);
   const branchView = ({ id, parent, label, created, madeBy, result }: Branch): BranchView => {
     const status = result?.status ?? (live && id === history.lastWritten ? 'RUNNING' : 'STOPPED');
-    return { id, parent, label, created, madeBy, result, status };
+    return { id, parent, label, created, madeBy, result, status: imported === undefined ? status : 'IMPORTED' };
   };
   const nodes = nodesOf(history, branch, branchView(branch).status === 'RUNNING');
   const checks = checksOf(branch);

@@ -10,6 +10,7 @@ export const STATUS_MEANING: Record<BranchView['status'], string> = {
   UNVERIFIED: 'Not every criterion passed.',
   ANSWERED: 'This agent has no verifier.',
   FAILED: 'It did not finish. Rerun it to go on from where it stopped.',
+  IMPORTED: 'This run was imported from a trace, so it cannot be edited or recomputed.',
   RUNNING: 'It is still running.',
   STOPPED: 'It was stopped before it finished. Rerun it to go on from there.',
 };

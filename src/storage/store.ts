@@ -45,6 +45,9 @@ export class Store {
   }
 }
 
+/** Beside an imported run, and read for no other: nothing that came with it can stand in for another run's blob. */
+export const ownStoreOf = (run: string) => new Store(`${run}.files`);
+
 async function write(file: string, data: Uint8Array | string) {
   await mkdir(dirname(file), { recursive: true });
   const content = typeof data === 'string' ? data : Buffer.from(data.buffer, data.byteOffset, data.byteLength);

@@ -18,6 +18,7 @@ const STATUS_LOOK: Record<BranchView['status'], [icon: string, tone?: string]> =
   VERIFIED: ['pass-filled', 'good'],
   UNVERIFIED: ['warning', 'doubt'],
   FAILED: ['error', 'bad'],
+  IMPORTED: ['cloud-download'],
   RUNNING: ['loading'],
   STOPPED: ['debug-stop', 'doubt'],
 };

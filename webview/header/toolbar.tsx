@@ -39,6 +39,7 @@ export function Toolbar({ snapshot }: { snapshot: Snapshot }) {
 
 function Actions({ snapshot: { view, working, trusted } }: { snapshot: Snapshot }) {
   const { branch } = view;
+  const canChange = branch.status !== 'IMPORTED';
   const locked = useStore(isLocked);
   const { past, future } = useStore((state) => state.timeline);
   return (
@@ -53,8 +54,12 @@ function Actions({ snapshot: { view, working, trusted } }: { snapshot: Snapshot 
           Resume
         </Button>
       )}
-      <IconButton icon="discard" label="Undo" disabled={past.length === 0} onClick={() => step('undo')} />
-      <IconButton icon="redo" label="Redo" disabled={future.length === 0} onClick={() => step('redo')} />
+      {canChange && (
+        <>
+          <IconButton icon="discard" label="Undo" disabled={past.length === 0} onClick={() => step('undo')} />
+          <IconButton icon="redo" label="Redo" disabled={future.length === 0} onClick={() => step('redo')} />
+        </>
+      )}
       <IconButton
         icon="git-compare"
         text="Compare"
@@ -68,6 +73,14 @@ function Actions({ snapshot: { view, working, trusted } }: { snapshot: Snapshot 
         disabled={!trusted}
         onClick={run('retac.stepThrough')}
       />
+      {canChange && <Reruns locked={locked} />}
+    </>
+  );
+}
+
+function Reruns({ locked }: { locked: boolean }) {
+  return (
+    <>
       <IconButton
         icon="refresh"
         text="Rerun"

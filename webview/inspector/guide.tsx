@@ -16,15 +16,16 @@ const EDITING_KEYS = [
 
 /** The inspector when nothing is selected. */
 export function Guide({ snapshot: { view, exported } }: { snapshot: Snapshot }) {
+  const isFixed = exported || view.branch.status === 'IMPORTED';
   return (
     <div className="stack guide">
       <h2>Select a node</h2>
       <p>
         See what it rests on, its frames, the exact request and the raw reply.
-        {!exported && ' Change its value, and the graph shows what would run again before anything is spent.'}
+        {!isFixed && ' Change its value, and the graph shows what would run again before anything is spent.'}
       </p>
       <dl>
-        {[...KEYS, ...(exported ? [] : EDITING_KEYS)].map(([keys, does]) => (
+        {[...KEYS, ...(isFixed ? [] : EDITING_KEYS)].map(([keys, does]) => (
           <div key={does}>
             <dt>{does}</dt>
             <dd>

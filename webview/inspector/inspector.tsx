@@ -74,7 +74,9 @@ function NodeInspector({ snapshot, node }: Props) {
             ))}
           </ul>
         )}
-        {!snapshot.exported && snapshot.asked.includes(node.ref) && <CallActions snapshot={snapshot} node={node} />}
+        {!snapshot.exported && snapshot.view.branch.status !== 'IMPORTED' && snapshot.asked.includes(node.ref) && (
+          <CallActions snapshot={snapshot} node={node} />
+        )}
         <Problem place="inspector" />
       </div>
       <Tabs label="Node" tabs={TABS} value={tab} onChange={(inspectorTab) => setState({ inspectorTab })}>

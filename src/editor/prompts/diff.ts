@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { findAgent } from '../../agents/registry';
 import { templatePath } from '../../prompts/files';
+import { agentOf } from '../../runs/agent';
 import { templatesOf } from '../../runs/execute';
 import { promptFolderOf } from '../../runs/host';
 import { readRun } from '../../storage/run-reader';
@@ -28,7 +29,7 @@ export function templateText({ query }: vscode.Uri) {
 }
 
 export async function diffPrompts(workbench: Workbench, { run, branch }: Subject) {
-  const agent = findAgent(run.history.header.agent);
+  const agent = agentOf(run.history.header);
   const folder = promptFolderOf(workbench.hostFor(run.file));
   const recorded = templatesOf(run.history, branch);
   const changed: [label: vscode.Uri, then: vscode.Uri, now: vscode.Uri][] = [];

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { Agent } from '../../agents/agent';
-import { AGENTS, findAgent } from '../../agents/registry';
+import { AGENTS } from '../../agents/registry';
 import { inputError } from '../../errors';
 import { exportTemplate } from '../../prompts/files';
+import { agentOf } from '../../runs/agent';
 import { promptFolderOf } from '../../runs/host';
 import { callOfRole, callsBehind, type Subject } from '../commands/target';
 import type { Workbench } from '../workbench';
@@ -11,7 +12,7 @@ import type { Workbench } from '../workbench';
 export async function editPrompt(workbench: Workbench, subject?: Subject) {
   const place = subject?.run.file ?? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
   if (place === undefined) throw inputError('Prompts are kept in a folder.', 'Open a folder or a run first.');
-  const agents = subject ? [findAgent(subject.run.history.header.agent)] : AGENTS;
+  const agents = subject ? [agentOf(subject.run.history.header)] : AGENTS;
   const selected = subject && callsBehind(subject.branch, subject.node)[0]?.effect?.name;
   const prompts = agents.flatMap((agent) => agent.roles.map((role) => optionOf(agent, role)));
   const picked =

@@ -12,8 +12,17 @@ const ICONS: Record<BranchView['status'], [icon: string, colour?: string]> = {
   ANSWERED: ['comment'],
   UNVERIFIED: ['warning', 'list.warningForeground'],
   FAILED: ['error', 'list.errorForeground'],
+  IMPORTED: ['cloud-download'],
   RUNNING: ['loading~spin'],
   STOPPED: ['debug-pause'],
+};
+
+/** What package.json's menus know a row by. */
+const MENUS: Partial<Record<BranchView['status'], string>> = {
+  RUNNING: 'running',
+  FAILED: 'unfinished',
+  STOPPED: 'unfinished',
+  IMPORTED: 'imported',
 };
 
 function iconOf(status: BranchView['status']) {
@@ -55,12 +64,11 @@ export function itemOf(run: Listed, branchId: string | undefined): vscode.TreeIt
       brief(run.question, 400),
       ...run.choices.map((choice, index) => `  ${letter(index)} ${brief(choice)}`),
       `${answer ?? 'No answer'}, ${status}. ${brief(result?.note ?? STATUS_MEANING[status], 400)}`,
-      `${madeBy}, on ${media}, ${new Date(branch.created).toLocaleString()}`,
+      `${madeBy}, ${media && `on ${media}, `}${new Date(branch.created).toLocaleString()}`,
       vscode.workspace.asRelativePath(file),
     ].join('\n'),
     iconPath: iconOf(status),
-    contextValue:
-      status === 'RUNNING' ? 'running' : status === 'FAILED' || status === 'STOPPED' ? 'unfinished' : 'ended',
+    contextValue: MENUS[status] ?? 'ended',
     collapsibleState: isRun && run.branches.length > 1 ? Collapsed : None,
     command: revealing({ file, branch: branch.id }),
   });

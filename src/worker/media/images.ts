@@ -44,6 +44,10 @@ async function readImage(file: string): Promise<Picture> {
       'Convert it to JPEG: `sips -s format jpeg IN --out OUT.jpg` on macOS, `heif-convert IN OUT.jpg` elsewhere.',
     );
   }
+  return decodeImage(bytes);
+}
+
+export async function decodeImage(bytes: Uint8Array): Promise<Picture> {
   const image = sharp(bytes, { autoOrient: true, failOn: 'error' });
   const { format, space, exif, icc, xmp, iptc, comments, width, height } = await image.metadata();
   // A plain JPEG stays as it is, so that a benchmark's pixels are exact. Any other loses its metadata, GPS included.

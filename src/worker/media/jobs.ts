@@ -51,6 +51,11 @@ export async function mark(input: { jpeg: Uint8Array; marking: Marking; longSide
   return (await import('./images')).markJpeg(input.jpeg, input.marking, input.longSide);
 }
 
+/** An image in any format as a frame's JPEG, or undefined if it cannot be read. */
+export async function convert({ bytes }: { bytes: Uint8Array }) {
+  return (await import('./images')).decodeImage(bytes).catch(() => undefined);
+}
+
 async function sampleNow(input: Media & { count: number }, report: Report): Promise<Sampled> {
   const store = new Store(input.storeRoot);
   const source = await open(input, report);
