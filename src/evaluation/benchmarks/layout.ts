@@ -52,7 +52,7 @@ export function defineBenchmark<Keyed extends z.ZodObject, Asked extends z.ZodOb
 
   function parse<Schema extends z.ZodObject>(file: string, rows: readonly Row[], schema: Schema) {
     for (const [alias, column] of Object.entries(aliases)) {
-      for (const { cells } of rows) if (cells.has(alias) && !cells.has(column)) cells.set(column, cells.get(alias));
+      for (const { cells } of rows) if (cells.has(alias)) cells.set(column, cells.get(column) ?? cells.get(alias));
     }
     return parseRows(file, rows, schema);
   }

@@ -41,20 +41,17 @@ export const TextList = z.preprocess(listIn, z.array(Text));
 
 export const Paths = TextList.pipe(z.array(z.string()).min(1, 'it names no file'));
 
-const Choice = Text.optional();
+const LETTERS = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'] as const;
+const lettered = Object.fromEntries(LETTERS.map((name) => [name, Text.optional()]));
+
 /** Choices come as one list, or in a column each. */
 export const ChoiceColumns = z.object({
   choices: TextList,
-  a: Choice,
-  b: Choice,
-  c: Choice,
-  d: Choice,
-  e: Choice,
-  f: Choice,
+  ...(lettered as Record<(typeof LETTERS)[number], z.ZodOptional<typeof Text>>),
 });
 
-export function choicesIn({ choices, a, b, c, d, e, f }: z.output<typeof ChoiceColumns>) {
-  const spread = [a, b, c, d, e, f].map((text) => text ?? '');
+export function choicesIn({ choices, ...columns }: z.output<typeof ChoiceColumns>) {
+  const spread = LETTERS.map((name) => columns[name] ?? '');
   return withoutLetters(choices.length > 0 ? choices : spread.slice(0, spread.findLastIndex(Boolean) + 1));
 }
 

@@ -6,7 +6,6 @@ import { parse as parseJsonc, printParseErrorCode, type ParseError } from 'jsonc
 import Papa from 'papaparse';
 import * as z from 'zod';
 import { inputError } from '../../errors';
-import { sum } from '../../lists';
 import { cannotRead } from '../../storage/files';
 import { lineAt } from '../../text';
 import { columnName, type Row } from './row';
@@ -76,11 +75,13 @@ function jsonLinesRows(file: string, text: string) {
 }
 
 function csvRows(file: string, text: string, known: readonly string[]) {
+  // "A" may head a choice, but it is also an answer.
+  const telling = known.filter((name) => name.length > 1);
   // Papa's own guess counts separators, which a title or a list in a cell misleads. The header does not.
   const headers = SEPARATORS.flatMap((delimiter) =>
     Papa.parse<string[]>(text, { delimiter, preview: HEADER_WITHIN }).data.map((cells, at) => {
       const names = cells.map(columnName);
-      return { delimiter, at, names, fit: sum(known.map((name) => Number(names.includes(name)))) };
+      return { delimiter, at, names, fit: telling.filter((name) => names.includes(name)).length };
     }),
   );
   const [header] = headers.sort((a, b) => b.fit - a.fit);

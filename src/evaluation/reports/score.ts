@@ -52,7 +52,7 @@ export async function scoreFiles(name: string, paths: readonly string[]) {
     ],
   };
   return {
-    json: { ...scores, questions: predictions.length, unanswered, differing },
+    json: { ...scores, questions: predictions.length, unanswered, checked: checked.length, differing },
     text: formatTables([table], 'text'),
   };
 }
