@@ -48,7 +48,7 @@ const common = {
   Asked,
   ask({ dataset, scene_name: scene, question }: z.output<typeof Asked>, source: Source) {
     const stem = within(source, dataset, scene);
-    const media = [`${stem}.mp4`, stem].find(existsSync) ?? `${stem}.mp4`;
+    const media = [`${stem}.mp4`, stem, `${stem}.webm`].find(existsSync) ?? `${stem}.mp4`;
     return { scene, text: question, media: [media] };
   },
 };

@@ -21,8 +21,8 @@ test('VSI-Bench and its debiased part', async (context) => {
   expect(all.filter(({ choices, metric }) => (choices.length === 0) !== (metric === 'relative'))).toEqual([]);
   expect(all.filter(({ choices }) => choices.some((text) => /^[A-D]\. /.test(text)))).toEqual([]);
   const mediaOf = (name) => all.find(({ scene }) => scene === name).media;
-  expect(['scene0488_00', '47334096'].flatMap(mediaOf)).toEqual(
-    ['scannet/scene0488_00.mp4', 'arkitscenes/47334096'].map((path) => join(media, path)),
+  expect(['scene0088_01', '47334096'].flatMap(mediaOf)).toEqual(
+    ['scannet/scene0088_01.webm', 'arkitscenes/47334096'].map((path) => join(media, path)),
   );
 });
 
