@@ -77,11 +77,12 @@ export class History {
     }
   }
 
-  /** A copy to append to without touching this one. Existing branches and calls are shared, so it adds new ones only. */
+  /** A copy to append to without touching this one. Existing branches are shared, so it adds new ones only. */
   scratchCopy() {
     const copy = new History(this.header);
     for (const [id, branch] of this.branches) copy.branches.set(id, branch);
-    return Object.assign(copy, { texts: new Map(this.texts), calls: new Map(this.calls), results: this.results });
+    for (const [key, call] of this.calls) copy.calls.set(key, { ...call, tries: [...call.tries] });
+    return Object.assign(copy, { texts: new Map(this.texts), results: new Map(this.results) });
   }
 
   private visit(entry: NodeEntry) {

@@ -49,6 +49,7 @@ export const compositeOf = (primitives: readonly Operation[]): Operation<unknown
     'Runs several of the other operations as one step. Its record holds only the exposed values, each under its name.',
   args: Args,
   record: Exposed,
+  instant: true,
   version: () => 1,
   run(args) {
     const { outputs } = Gathered.parse(args);

@@ -12,6 +12,7 @@ export const inspectFrames: Operation<z.infer<typeof Args>, z.infer<typeof Looke
   description: 'Shows the chosen frames to the reader again, for a closer look. It detects and measures nothing.',
   args: Args,
   record: Looked,
+  instant: true,
   version: () => 1,
   run({ frame_ids }, scene) {
     const ids = framesIn(scene, frame_ids).map(({ id }) => id);

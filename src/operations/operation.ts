@@ -78,6 +78,8 @@ export interface Operation<Args = unknown, Rec = unknown> {
   record: z.ZodType<Rec>;
   /** Code version, weights and settings: whatever else can change the record. It enters the key. */
   version(args: Args, scene: Scene): unknown;
+  /** It only computes, and in milliseconds, so it is run on edits that are still pending. */
+  instant?: boolean;
   /** Set by an operation that needs a language model. The call is a node of its own, and `run` is given its reply. */
   consult?(args: Args, scene: Scene): Consultation;
   run(args: Args, context: OperationContext, reply?: unknown): Promise<OperationResult<Rec>>;

@@ -1,16 +1,22 @@
-import { readFile } from 'node:fs/promises';
 import { failure } from '../errors';
-import { CLOUD_EXTENSION, decodeCloud } from '../geometry/cloud';
 import { drawnPoints } from '../geometry/drawn-points';
+import { readCloud } from '../operations/reconstruction/load-cloud';
+import { restoreCloud } from './clouds';
 import type { OpenRun } from './editing';
 import { storeFor, type Host } from './host';
 
-/** The points of one of a run's clouds, to be drawn. */
-export async function pointsOf(host: Host, { file, history }: OpenRun, cloud: string) {
-  const path = storeFor(host, file, history.header).blobPath(cloud, CLOUD_EXTENSION);
-  try {
-    return drawnPoints(decodeCloud(await readFile(path)));
-  } catch {
-    throw failure('The points of this scene are missing or damaged.', "Copy the run's blobs here to see them.");
-  }
+/** The points of one of a run's clouds, to be drawn. With `rebuild`, a missing cloud is made again from the media. */
+export async function pointsOf(
+  host: Host,
+  { file, history }: OpenRun,
+  cloud: string,
+  { rebuild, signal }: { rebuild: boolean; signal?: AbortSignal | undefined },
+) {
+  if (rebuild) await restoreCloud(host, file, history, cloud, { signal });
+  const stored = await readCloud(storeFor(host, file, history.header), cloud).catch(() => {
+    throw rebuild
+      ? failure("The scene's 3D points are damaged.", `Delete ${cloud}.cloud from .retac/blobs, and they are rebuilt.`)
+      : failure("The scene's 3D points are missing.", 'Trust this workspace to rebuild them from the media.');
+  });
+  return drawnPoints(stored);
 }

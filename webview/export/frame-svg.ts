@@ -1,9 +1,10 @@
 import type { Frame } from '../../src/frame';
 import type { Box } from '../../src/operations/detection/record';
+import { element } from '../../src/svg';
 import { labelOf } from '../frames/sightings';
 import type { Sightings } from '../frames/use-sightings';
 import type { Measure } from '../graph/text';
-import { element, svgOf, text } from './svg';
+import { svgOf, text } from './svg';
 
 /** A frame with its boxes and marks, in the frame's own pixels. `picture` is a data address. */
 export function frameSvg(

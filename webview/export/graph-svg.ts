@@ -1,12 +1,13 @@
 // The graph for print: dark on white whatever the theme, with nothing selected.
 import type { RunView } from '../../src/runs/view';
 import { spellAnswer } from '../../src/runs/wording';
+import { element } from '../../src/svg';
 import { layOut, LINE, type Card, type Item, type LayoutOptions } from '../graph/layout';
 import { linksOf, pathOf } from '../graph/links';
 import { markOf, MARKS } from '../graph/marks';
 import { wrap, type Measure } from '../graph/text';
 import { asideOf, causeOf, rowNameOf, titleOf } from '../graph/wording';
-import { element, svgOf, text } from './svg';
+import { svgOf, text } from './svg';
 
 const [INK, QUIET, RULE] = ['#1b1e23', '#596070', '#c5cad3'];
 const TONES = {

@@ -23,6 +23,7 @@ export class Session implements vscode.Disposable {
   private readonly page;
   private readonly subscriptions: { dispose(): unknown }[];
   private readonly bundle: vscode.Uri;
+  private readonly closed = new AbortController();
   private pictures: RunPictures | undefined;
   private shown: { branch: string; newest: string | undefined } | undefined;
   private loaded = false;
@@ -75,7 +76,10 @@ export class Session implements vscode.Disposable {
       showBranch: ({ branch }) => run.setFocus({ branch: findBranch(run.history, branch).id }, this),
       inspect: async ({ branch, node }) => (await replaying()).inspect(workbench.hostFor(file), run, branch, node),
       preview: async (change) => (await replaying()).previewChange(workbench.hostFor(file), run, change),
-      rehearse: (change) => this.working(async (host) => (await replaying()).rehearse(host, run, change)),
+      rehearse: (change) => {
+        requireTrust();
+        return this.working(async (host) => (await replaying()).rehearse(host, run, change));
+      },
       async recompute(change) {
         const { recompute } = await replaying();
         await workbench.work(file, (host, hooks) => recompute(host, file, change, hooks));
@@ -89,7 +93,11 @@ export class Session implements vscode.Disposable {
       },
       restorePictures: () => this.restorePictures(),
       picture: ({ digest }) => pictureOf(storeFor(workbench.hostFor(file), file, run.history.header), digest),
-      points: async ({ cloud }) => (await replaying()).pointsOf(workbench.hostFor(file), run, cloud),
+      points: ({ cloud }) =>
+        this.working(async (host) => {
+          const options = { rebuild: vscode.workspace.isTrusted, signal: this.closed.signal };
+          return (await replaying()).pointsOf(host, run, cloud, options);
+        }),
       save: (request) => saveAs(workbench.hostFor(file).folder, request),
       openAsText: () => vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(file), 'default'),
       async command({ command, ...place }) {
@@ -100,7 +108,6 @@ export class Session implements vscode.Disposable {
 
   /** For a request that writes no run, but may have to rebuild frames or points. */
   private async working<T>(job: (host: Host) => Promise<T>) {
-    requireTrust();
     const host = this.workbench.hostFor(this.run.file);
     try {
       return await job(host);
@@ -163,6 +170,7 @@ export class Session implements vscode.Disposable {
 
   dispose() {
     this.loaded = false;
+    this.closed.abort();
     this.page.$close();
     this.pictures?.dispose();
     for (const subscription of this.subscriptions) subscription.dispose();

@@ -1,5 +1,6 @@
 // Charts as SVG text, the same on a page and in a file. Ink is `currentColor`, so on a page they follow the theme.
 import { scaleLinear } from 'd3-scale';
+import { element, escaped, tidy } from '../../svg';
 import { brief } from '../../text';
 import type { Interval } from './table';
 
@@ -47,16 +48,6 @@ const SHAPES = [
 ];
 
 const colourOf = (series: number) => COLOURS[series % COLOURS.length] ?? '';
-const escaped = (text: string) =>
-  text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, ' ').replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
-const tidy = (number: number) => String(Number(number.toFixed(2)));
-
-function element(name: string, attributes: Record<string, string | number>, content = '') {
-  const pairs = Object.entries(attributes).map(
-    ([key, value]) => ` ${key}="${typeof value === 'number' ? tidy(value) : escaped(value)}"`,
-  );
-  return `<${name}${pairs.join('')}>${content}</${name}>`;
-}
 
 const label = (x: number, y: number, text: string, anchor = 'middle', more = {}) =>
   element('text', { x, y, dy: '0.35em', 'text-anchor': anchor, ...more }, escaped(text));

@@ -33,7 +33,7 @@ export async function runAsHtml(host: Host, file: string, { dist, signal }: Page
   const figures = entries.flatMap((entry) => (entry.type === 'node' && entry.figure) || []);
   const clouds: PageContents['clouds'] = {};
   for (const cloud of unique(figures.flatMap((figure) => figure.cloud ?? []))) {
-    const points = await pointsOf(host, run, cloud).catch(without);
+    const points = await pointsOf(host, run, cloud, { rebuild: true, signal }).catch(without);
     if (points) clouds[cloud] = encoded(points);
   }
 

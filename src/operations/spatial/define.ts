@@ -97,6 +97,7 @@ export const spatial =
       args: z.strictObject(definition.args) as z.ZodType<Rec<Args>>,
       record: record as z.ZodType as z.ZodType<Rec<Fields> & Space>,
       coordinates: definition.coordinates,
+      instant: true,
       version: () => ({ version: VERSION, isPaper }),
       consult: definition.consult,
       async run(args, context, reply) {
