@@ -4,6 +4,8 @@ import type { Author } from './label';
 export const credit = ({ annotator, madeBy }: Author) =>
   madeBy === 'person' ? annotator : `${annotator} (${madeBy}-labelled)`;
 
-export const sameAuthor = (a: Author, b: Author) => a.annotator === b.annotator && a.madeBy === b.madeBy;
+export const authorKey = ({ annotator, madeBy }: Author) => `${madeBy} ${annotator}\n`;
+
+export const sameAuthor = (a: Author, b: Author) => authorKey(a) === authorKey(b);
 
 export const byPerson = ({ madeBy }: Author) => madeBy === 'person';

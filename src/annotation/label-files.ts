@@ -61,9 +61,16 @@ export class LabelFiles {
 
   constructor(readonly folder: string) {}
 
+  /** Changes whenever any file in the folder does. */
+  stamp() {
+    return this.names()
+      .map((name) => `${name} ${stampOf(join(this.folder, name))}`)
+      .join();
+  }
+
   read() {
-    const names = existsSync(this.folder) ? readdirSync(this.folder).filter((name) => name.endsWith('.jsonl')) : [];
-    const files = names.sort().map((name) => ({ name, ...this.parsed(join(this.folder, name)) }));
+    const names = this.names().filter((name) => name.endsWith('.jsonl'));
+    const files = names.map((name) => ({ name, ...this.parsed(join(this.folder, name)) }));
     const warnings = files
       .filter(({ skipped }) => skipped.length > 0)
       .map(
@@ -89,6 +96,10 @@ export class LabelFiles {
     } catch (error) {
       throw cannotWrite(file, error);
     }
+  }
+
+  private names() {
+    return existsSync(this.folder) ? readdirSync(this.folder).sort() : [];
   }
 
   private parsed(file: string) {

@@ -13,6 +13,10 @@ export const Subject = z.object({
 });
 export type Subject = z.infer<typeof Subject>;
 
+/** A place in a branch: a node, a frame, a box that a node puts in a frame or, with none of them, the whole run. */
+export const Target = z.object({ node: z.string().optional(), frame: z.int().optional(), box: Subject.shape.box });
+export type Target = z.infer<typeof Target>;
+
 export const Author = z.object({
   annotator: z.string().trim().min(1, 'it is empty').max(200),
   madeBy: z.enum(['person', 'program', 'model']),

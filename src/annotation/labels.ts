@@ -5,30 +5,28 @@ import type { Branch, History } from '../graph/history';
 import { storeOf, type Host } from '../runs/host';
 import { brief } from '../text';
 import { parseInput } from '../validation';
-import { credit, sameAuthor } from './authors';
-import { Author, Finding, type Label, type Subject } from './label';
+import { authorKey, credit, sameAuthor } from './authors';
+import { Author, Finding, type Label, type Subject, type Target } from './label';
 import { LabelFiles, type Line } from './label-files';
-import { contentOf, placeLabels, runIdentity, subjectOf, type Target } from './subject';
+import { contentOf, placeLabels, runIdentity, subjectOf } from './subject';
 
 export const labelFolderOf = (host: Pick<Host, 'folder'>) => join(storeOf(host).root, 'labels');
-
-const authorOf = ({ annotator, madeBy }: Author) => JSON.stringify([annotator, madeBy]);
 
 /** Oldest first, without those that their own author has replaced or withdrawn. */
 function standing(lines: readonly Line[]) {
   const ended = new Set(
     lines.flatMap((line) =>
-      ('withdraws' in line ? line.withdraws : (line.replaces ?? [])).map((id) => authorOf(line) + id),
+      ('withdraws' in line ? line.withdraws : (line.replaces ?? [])).map((id) => authorKey(line) + id),
     ),
   );
   return lines
-    .filter((line): line is Label => !('withdraws' in line) && !ended.has(authorOf(line) + line.id))
+    .filter((line): line is Label => !('withdraws' in line) && !ended.has(authorKey(line) + line.id))
     .sort((a, b) => Number(a.created > b.created) - Number(a.created < b.created));
 }
 
 /** One person may label the same thing in two clones. The later label holds. */
 function latestOfEach(labels: readonly Label[]) {
-  const latest = new Set(new Map(labels.map((label) => [authorOf(label) + contentOf(label.subject), label])).values());
+  const latest = new Set(new Map(labels.map((label) => [authorKey(label) + contentOf(label.subject), label])).values());
   return labels.filter((label) => latest.has(label));
 }
 
@@ -44,10 +42,20 @@ export class Labels {
     return this.files.folder;
   }
 
+  /** Changes whenever a label or the taxonomy does. */
+  stamp() {
+    return this.files.stamp();
+  }
+
   /** Oldest first. */
   all() {
     const { lines, warnings } = this.files.read();
     return { labels: latestOfEach(standing(lines)), warnings };
+  }
+
+  /** About lines that could not be read. */
+  warnings() {
+    return this.files.read().warnings;
   }
 
   /** A run's labels from every branch, each with its place in this one. */
@@ -66,7 +74,7 @@ export class Labels {
   /** Takes in labels from elsewhere as they are. None is added twice, or displaces one that is here. */
   adopt(labels: readonly Label[]) {
     const { lines } = this.files.read();
-    const placeOf = (label: Label) => authorOf(label) + contentOf(label.subject);
+    const placeOf = (label: Label) => authorKey(label) + contentOf(label.subject);
     const [known, taken] = [new Set(lines.map(({ id }) => id)), new Set(standing(lines).map(placeOf))];
     const fresh = labels.filter(({ id }) => !known.has(id));
     const added = fresh.filter((label) => !taken.has(placeOf(label)));

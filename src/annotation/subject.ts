@@ -4,20 +4,12 @@ import type { Header } from '../graph/entries';
 import { idOf, type Branch, type History, type Visit } from '../graph/history';
 import { findVisit } from '../graph/lookup';
 import { groupBy } from '../lists';
-import type { Label, Subject } from './label';
+import type { Label, Subject, Target } from './label';
 
 /** Names a run wherever its file is. A trace is the same run however often it is imported. */
 export function runIdentity({ id, imported, created, agent, question, choices, sampling, trial }: Header) {
   // Labels hold this digest, so what goes into it can never change.
   return digestOf(imported ?? id ?? [created, agent, question, choices, sampling.fingerprint, trial]);
-}
-
-/** A node, a frame, a box that a node puts in a frame or, with none of them, the whole run. */
-export interface Target {
-  /** An id, with or without `@round`. */
-  node?: string | undefined;
-  frame?: number | undefined;
-  box?: Subject['box'];
 }
 
 export function subjectOf({ header }: History, branch: Branch, { node, frame: frameId, box }: Target): Subject {

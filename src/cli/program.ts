@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { exchangeCommands } from './commands/exchange';
+import { labelCommands } from './commands/labels';
 import { operationCommands } from './commands/operations';
 import { reportCommands } from './commands/reports';
 import { runCommands } from './commands/runs';
@@ -15,6 +16,7 @@ export function program() {
   runCommands(retac);
   operationCommands(retac);
   reportCommands(retac);
+  labelCommands(retac);
   exchangeCommands(retac);
   return retac;
 }

@@ -17,7 +17,7 @@ export interface ScoreFlags {
   predictions: string[];
 }
 
-interface TableFlags {
+export interface TableFlags {
   json?: boolean;
   format: Format;
   table?: string[];
@@ -34,7 +34,7 @@ export async function score(benchmark: string, { predictions, json }: ScoreFlags
 }
 
 /** `more` joins the tables in the JSON. */
-function printTables(all: readonly Table[], flags: TableFlags, more: object) {
+export function printTables(all: readonly Table[], flags: TableFlags, more: object) {
   const names = [...new Set(all.map(({ name }) => name))];
   const wanted = flags.table ?? (flags.format === 'csv' ? names.slice(0, 1) : names);
   const unknown = wanted.find((name) => !names.includes(name));

@@ -17,12 +17,13 @@ export const formatOption = () =>
     .choices(['text', 'csv', 'markdown', 'latex', 'json'])
     .default('text');
 
-const withTableOptions = (command: Command) =>
+export const withTableChoice = (command: Command) =>
   command
     .addOption(formatOption())
-    .option('--table <name>', 'only this table; repeatable. CSV has the first unless told', collect)
-    .option('--no-intervals', 'leave the intervals out')
-    .addOption(wrongBelowOption());
+    .option('--table <name>', 'only this table; repeatable. CSV has the first unless told', collect);
+
+const withTableOptions = (command: Command) =>
+  withTableChoice(command).option('--no-intervals', 'leave the intervals out').addOption(wrongBelowOption());
 
 export function reportCommands(retac: Command) {
   subcommand(retac, 'score <benchmark>', 'score saved predictions')
