@@ -42,7 +42,7 @@ export function drawnPoints({ dense, frames }: Cloud, most = MAX_DRAWN_POINTS): 
       positions.set(pointAt(frame.positions, index), 3 * drawn);
       colours.set(pointAt(frame.colours, index), 3 * drawn);
       const surface = surfaceAt?.(index);
-      if (surface) normals.set(surface.normal, 3 * drawn);
+      if (surface) normals.set(surface.normal.map(Math.round), 3 * drawn);
       if (surface && drawn % 97 === 0) gaps.push(surface.gap);
     }
     start = end;

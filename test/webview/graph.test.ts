@@ -7,6 +7,7 @@ import { frameOf } from '../../webview/frames/sightings';
 import { layOut } from '../../webview/graph/layout';
 import { lineageOf, linksOf } from '../../webview/graph/links';
 import { matching, neighbour } from '../../webview/graph/navigation';
+import { rowNameOf } from '../../webview/graph/wording';
 import { ROOT } from '../support/paths';
 
 /** A sample's view after each line of its file. */
@@ -93,6 +94,16 @@ describe('the finished scripted sample', () => {
     expect(bands[0].height).toBeLessThan(40);
   });
 
+  test('an unfolded check has a row for each criterion, and moves only what is under it', () => {
+    const open = layoutOf(view, { unfolded: ['check/perception@0'] });
+    const { card } = open.items.get('check/perception@0');
+    expect(card.items.slice(1).map(({ node }) => rowNameOf(node))).toContain('source validity s1.1');
+    expect(card.items).toHaveLength(card.parts + 1);
+    expect(open.items.get('check/perception/source_validity/s1.1@0').node.kind).toBe('verdict');
+    const place = ({ items }) => ['reasoning@0', 'check/perception@0'].map((ref) => items.get(ref).y);
+    expect(place(open)).toEqual(place(layout));
+  });
+
   test("a node's lineage has what it rests on and what rests on it, but no sibling", () => {
     const lineage = lineageOf(view.nodes, 'evidence/e1@0');
     expect(['native@0', 'reasoning@1', 'evidence/e2@0'].map((ref) => lineage.has(ref))).toEqual([true, true, false]);
@@ -115,4 +126,32 @@ describe('the finished scripted sample', () => {
   test('a failed check leads to the frame of the evidence that it faults', () => {
     expect(frameOf(layout.items.get('check/perception@0').node, view.nodes, [])).toBe(10);
   });
+});
+
+test('a composite keeps the place of its first inner record, and unfolds into them', () => {
+  const record = (id, parent) => ({
+    id,
+    ref: `${id}@0`,
+    parent,
+    kind: 'record',
+    stage: 'tools',
+    round: 0,
+    rounds: [0],
+    reads: [],
+    summary: id,
+    value: {},
+  });
+  const nodes = [
+    record('record/s1.a', 'record/s1@0'),
+    record('record/s2'),
+    record('record/s1.b', 'record/s1@0'),
+    record('record/s1'),
+  ];
+  const cardsOf = (count, unfolded = []) =>
+    layoutOf({ stages: [], checks: [], branch: {}, nodes: nodes.slice(0, count) }, { unfolded }).cards.map(
+      ({ items }) => items.map(({ node }) => rowNameOf(node)),
+    );
+  expect(cardsOf(3)).toEqual([['s1.a'], ['s2']]);
+  expect(cardsOf(4)).toEqual([['s1'], ['s2']]);
+  expect(cardsOf(4, ['record/s1@0'])).toEqual([['s1', 's1.a', 's1.b'], ['s2']]);
 });
