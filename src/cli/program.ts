@@ -1,6 +1,7 @@
 // Names and help only. Each command loads its code when it is called, which keeps `--help` and `show` quick.
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { evaluatingCommands } from './commands/evaluating';
 import { exchangeCommands } from './commands/exchange';
 import { labelCommands } from './commands/labels';
 import { operationCommands } from './commands/operations';
@@ -15,6 +16,7 @@ export function program() {
     .exitOverride();
   runCommands(retac);
   operationCommands(retac);
+  evaluatingCommands(retac);
   reportCommands(retac);
   labelCommands(retac);
   exchangeCommands(retac);

@@ -1,3 +1,4 @@
+import { percentNote } from '../progress';
 import type { RunHooks } from '../runs/execute';
 import { brief } from '../text';
 import { printable } from './terminal';
@@ -16,12 +17,11 @@ export function progressLine() {
     last = activity;
   };
   const hooks: RunHooks = {
-    onProgress: ({ message, done, total }) =>
-      say(message, done !== undefined && total ? ` ${Math.floor((100 * done) / total)}%` : ''),
+    onProgress: (progress) => say(progress.message, percentNote(progress)),
     onEntry(entry) {
       if (entry.type === 'node' && entry.outcome === 'running') say(entry.summary);
       if (entry.type === 'try') say(`A try failed: ${brief(entry.try.error ?? '', 160)}`);
     },
   };
-  return { hooks, clear };
+  return { hooks, say, clear };
 }

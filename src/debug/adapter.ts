@@ -3,6 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import * as protocol from '@vscode/debugadapter';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { messageOf, RetacError } from '../errors';
+import { percentOf } from '../progress';
 import { completions } from '../runs/stepping/expression';
 import type { Stop } from '../runs/stepping/cursor';
 import type { Stepper } from '../runs/stepping/stepper';
@@ -57,7 +58,7 @@ export class Adapter extends protocol.DebugSession {
     this.breakpoints = new BreakpointRequests(stepper);
     this.variables = new Variables(stepper);
     stepper.on('stopped', (stop) => this.stopped(stop));
-    stepper.on('progress', ({ message, done, total }) => this.progress(message, done && total && (100 * done) / total));
+    stepper.on('progress', (progress) => this.progress(progress.message, percentOf(progress)));
     stepper.on('output', (text, kind) => this.sendEvent(new protocol.OutputEvent(`${text}\n`, CATEGORIES[kind])));
     stepper.on('ended', () => {
       this.endProgress();

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { inputError } from '../errors';
 import { ModelDirectory } from '../models/directory';
 import { ToolServer } from '../operations/remote/server';
+import { percentNote } from '../progress';
 import type { RunHooks } from '../runs/execute';
 import type { Host } from '../runs/host';
 import { Worker } from '../worker/client';
@@ -144,8 +145,7 @@ export class Workbench implements vscode.Disposable {
       return this.work(path, job, {
         ...own,
         signal: cancel.signal,
-        onProgress: ({ message, done, total }) =>
-          say(done !== undefined && total ? `${message} (${Math.floor((100 * done) / total)}%)` : message),
+        onProgress: (progress) => say(progress.message + percentNote(progress)),
         onEntry: (entry) => {
           if (entry.type === 'node' && entry.outcome === 'running') say(entry.summary);
         },

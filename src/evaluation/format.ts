@@ -57,6 +57,8 @@ export const Outcome = z.object({
   /** The run file, relative to the evaluation's folder; null if the question failed before it had one. */
   run: z.string().nullable(),
   branch: z.string(),
+  /** What the surroundings withheld from it, such as a detector's weights. Resuming tries again. */
+  setback: z.string().optional(),
   /** What the result would cost from nothing. */
   cost: z.object({ calls: Count, input: Count, cached: Count, output: Count, dollars: z.number().nullable() }),
   /** For each round, how the run would have ended had no more recoveries been allowed, and the one that followed. */

@@ -21,6 +21,8 @@ export interface ReplayHooks {
   signal?: AbortSignal | undefined;
   /** Awaited before each effect: a breakpoint waits here, and a preview throws. */
   gate?: ((call: PendingCall) => Promise<void> | void) | undefined;
+  /** Asked about each unknown key. It may add the result to the journal, from another. */
+  recall?: ((key: string, journal: Journal) => void) | undefined;
   /** Sees what each effect node is built from, reused ones too. */
   onInputs?: ((ref: string, inputs: unknown) => void) | undefined;
 }
@@ -83,6 +85,7 @@ export class Replay implements Graph {
 
   async call<T, In>(effect: Effect<T, In>, members: Member<T, In>[]) {
     const all = members.map((member) => this.keyed(effect, member));
+    for (const { key } of all) if (!this.known(key)) this.hooks.recall?.(key, this.journal);
     const missed = all.filter(({ key }) => !this.known(key) && !this.inFlight.has(key));
     // Known members are recorded first, so that they show as kept even if the call is refused or fails.
     const reused = all.map((keyed) => this.known(keyed.key) && this.record(keyed));

@@ -1,6 +1,7 @@
 import { failure } from '../errors';
 import type { Model, Question } from './model';
 import { RULES } from './spec';
+import { FREE, type Traffic } from './traffic';
 
 /** Plays an agent's roles from their inputs, with no language model. */
 export interface RuleBook {
@@ -12,14 +13,19 @@ export interface RuleBook {
 }
 
 export class RuleModel implements Model {
-  constructor(private readonly book: RuleBook) {}
+  constructor(
+    private readonly book: RuleBook,
+    private readonly traffic?: Traffic,
+  ) {}
 
   request({ role, inputs }: Question) {
     const model = { name: RULES, version: this.book.version };
     return { body: { role, model, inputs }, factors: { model: `${RULES} ${model.version}` } };
   }
 
-  answer<Reply>(question: Question<Reply>) {
+  async answer<Reply>(question: Question<Reply>) {
+    // Reports count these as calls, so a cap on calls does too.
+    await this.traffic?.meter(RULES, FREE, () => Promise.resolve({ usage: FREE }));
     const raw = this.book.reply(question.role, question.inputs);
     const accepted = question.accept(raw);
     if ('fault' in accepted) {
@@ -28,8 +34,7 @@ export class RuleModel implements Model {
         'Choose a model.',
       );
     }
-    const usage = { input: 0, cached: 0, output: 0, dollars: null };
     const reply = JSON.stringify(raw);
-    return Promise.resolve({ reply: accepted.reply, try: { outcome: 'accepted' as const, reply, usage, ms: 0 } });
+    return { reply: accepted.reply, try: { outcome: 'accepted' as const, reply, usage: FREE, ms: 0 } };
   }
 }

@@ -18,7 +18,7 @@ export function casting(
   options: RunOptions,
   surroundings: Omit<Surroundings, 'endpoint'> & Serving,
 ): Cast['modelFor'] {
-  const endpoints = new Map<string, Promise<Endpoint>>();
+  const endpoints = host.traffic?.endpoints ?? new Map<string, Promise<Endpoint>>();
   const endpoint = (spec: ModelSpec) => {
     const opened = endpoints.get(digestOf(spec)) ?? openEndpoint(host, spec, surroundings);
     endpoints.set(digestOf(spec), opened);
@@ -26,14 +26,16 @@ export function casting(
   };
   return (role, using) => {
     const spec = using === undefined ? (options.roleModels[role] ?? options.model) : ModelSpec.parse(using);
-    return spec.name === RULES ? new RuleModel(rulesOf(agent)) : new EndpointModel(spec, { ...surroundings, endpoint });
+    return spec.name === RULES
+      ? new RuleModel(rulesOf(agent), host.traffic)
+      : new EndpointModel(spec, { ...surroundings, endpoint });
   };
 }
 
 async function openEndpoint(host: Host, spec: ModelSpec, serving: Serving) {
   // The client is large, and runs by the rules never need it.
   const { Endpoint } = await import('../models/endpoint/endpoint');
-  return new Endpoint(await host.models.connection(spec, serving));
+  return new Endpoint(await host.models.connection(spec, serving), host.traffic);
 }
 
 export const modelsOf = (options: RunOptions, retakes: readonly { using?: unknown }[] = []) => [

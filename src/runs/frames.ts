@@ -18,7 +18,7 @@ export interface MediaContext {
 
 /** Raise it when the same media would give other frames, so that cached samplings are not served. */
 const SAMPLER_VERSION = 1;
-const MAX_FRAMES = 4096;
+export const MAX_FRAMES = 4096;
 
 /** Samples a video, a folder of images or several images into the store's blobs. */
 export async function loadFrames(paths: string[], count: number, context: MediaContext): Promise<Sampling> {
@@ -96,7 +96,8 @@ const jobInput = ({ files, folder }: Media, store: Store) => ({
   storeRoot: resolve(store.root),
 });
 
-async function findMedia(paths: string[], remedy: string): Promise<Media> {
+/** Throws, with the remedy, unless the media is there to be read. */
+export async function findMedia(paths: string[], remedy: string): Promise<Media> {
   const [first] = paths;
   if (first === undefined) throw inputError('No media was given.', remedy);
   const refuse = (path: string) => (error: unknown) => {

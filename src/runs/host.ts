@@ -2,6 +2,7 @@ import { basename, dirname, join, parse, relative, resolve, sep } from 'node:pat
 import { inputError } from '../errors';
 import type { Header } from '../graph/entries';
 import type { ModelDirectory } from '../models/directory';
+import type { Traffic } from '../models/traffic';
 import type { ToolServer } from '../operations/remote/server';
 import { Store } from '../storage/store';
 import type { Worker } from '../worker/client';
@@ -20,6 +21,8 @@ export interface Host {
   modelFolder?: string | undefined;
   /** The user's own tools. */
   tools?: ToolServer | undefined;
+  /** Set while an evaluation runs. */
+  traffic?: Traffic | undefined;
 }
 
 export const storeOf = (host: Pick<Host, 'folder'>) => new Store(join(host.folder, HOME));

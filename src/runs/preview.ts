@@ -1,6 +1,6 @@
 import { findAgent } from '../agents/registry';
 import { staleEdits } from '../graph/edits';
-import type { Edit, Result } from '../graph/entries';
+import type { BranchEntry, Edit, Result } from '../graph/entries';
 import { forecast, type Forecast } from '../graph/forecast';
 import { memoryJournal } from '../graph/history';
 import { findBranch, findVisit } from '../graph/lookup';
@@ -20,22 +20,23 @@ export interface Preview extends Forecast {
 
 class Refused extends Error {}
 
-/** A replay in memory, with effects refused. */
-async function dryRun(host: Host, run: OpenRun, draft: Draft, onInputs?: RunHooks['onInputs']) {
-  const journal = memoryJournal(run.history.scratchCopy());
-  for (const entry of [...draft.texts, draft.branch]) journal.append(entry);
+/** A replay of a branch that `history` has, in memory and with effects refused. It ends only if none is needed. */
+export async function replayDry(host: Host, { file, history }: OpenRun, branch: BranchEntry, hooks: RunHooks = {}) {
+  const journal = memoryJournal(history);
   const gate = () => Promise.reject(new Refused());
   try {
-    const context = contextFor(host, run.file, journal, draft.branch, { gate, onInputs });
-    journal.append({
-      type: 'end',
-      branch: draft.branch.id,
-      ...(await findAgent(run.history.header.agent).run(context)),
-    });
+    const context = contextFor(host, file, journal, branch, { ...hooks, gate });
+    journal.append({ type: 'end', branch: branch.id, ...(await findAgent(history.header.agent).run(context)) });
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
   }
-  return { history: journal.history, branch: findBranch(journal.history, draft.branch.id) };
+  return findBranch(history, branch.id);
+}
+
+async function dryRun(host: Host, run: OpenRun, draft: Draft, onInputs?: RunHooks['onInputs']) {
+  const history = run.history.scratchCopy();
+  for (const entry of [...draft.texts, draft.branch]) history.apply(entry);
+  return { history, branch: await replayDry(host, { ...run, history }, draft.branch, { onInputs }) };
 }
 
 /** What a change would rerun, may rerun and would keep. It writes nothing and calls nothing. */

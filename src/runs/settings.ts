@@ -23,10 +23,18 @@ export const OptionChanges = z
   .partial();
 export type OptionChanges = z.infer<typeof OptionChanges>;
 
+type Asked = Pick<Header, 'question' | 'choices'>;
+
+/** Throws if the rules are to answer, and do not know this form of question. */
+export function admit(agent: Agent, { model }: RunOptions, { question, choices }: Asked) {
+  if (model.name === RULES) rulesOf(agent).admit(question, choices);
+}
+
 export function changedOptions(
   host: Host,
   agent: Agent,
-  asked: Pick<Header, 'question' | 'choices'>,
+  /** Left out when the options are for many questions. */
+  asked: Asked | undefined,
   changes: OptionChanges = {},
   base = RunOptions.parse({}),
 ): RunOptions {
@@ -49,9 +57,9 @@ export function changedOptions(
       ...Object.entries(roleModels).map(([role, name]) => [role, models.spec(name)] as const),
     ]),
   });
-  if (options.model.name === RULES) rulesOf(agent).admit(asked.question, asked.choices);
+  if (asked) admit(agent, options, asked);
   // Throws for an agent that has none, before the roles that do have a model are paid for.
-  if (Object.values(options.roleModels).some(({ name }) => name === RULES)) rulesOf(agent);
+  if ([options.model, ...Object.values(options.roleModels)].some(({ name }) => name === RULES)) rulesOf(agent);
   if (options.detector === 'model' && (options.roleModels.detector ?? options.model).name === RULES) {
     throw inputError(
       'The built-in rules cannot draw boxes.',

@@ -2,6 +2,8 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import * as z from 'zod';
+import type { Agent } from '../agents/agent';
+import type { RunOptions } from '../agents/options';
 import { findAgent } from '../agents/registry';
 import { FORMAT_VERSION, type BranchEntry, type Header } from '../graph/entries';
 import { createRun, runExists, RunWriter } from '../storage/run-writer';
@@ -15,6 +17,7 @@ import { changedOptions, OptionChanges, todaysTemplates } from './settings';
 import { closingTools, todaysTools } from './tools';
 
 export const DEFAULT_FRAMES = 32;
+export const FIRST_BRANCH = 'main';
 
 export const Asking = z.object({
   media: z.array(z.string()).min(1),
@@ -53,35 +56,9 @@ async function start(host: Host, asking: Asking, hooks: RunHooks) {
     report: hooks.onProgress,
   });
   options.tools = await todaysTools(host, undefined, hooks.signal);
-  const created = new Date().toISOString();
-  const file = resolve(out ?? join(runFolderOf(host), freshName(media, created)));
-  const header: Header = {
-    format: 'retac-run',
-    version: FORMAT_VERSION,
-    id: randomUUID(),
-    created,
-    agent: agent.name,
-    stages: agent.stages,
-    checkedStages: agent.checkedStages,
-    question,
-    choices,
-    media: media.map((path) => recordedPath(file, path)),
-    sampling,
-    trial: 0,
-  };
-  const madeBy = madeByAll(modelsOf(options));
-  const main: BranchEntry = {
-    type: 'branch',
-    id: 'main',
-    parent: null,
-    label: 'first run',
-    created,
-    madeBy,
-    options,
-    templates,
-    edits: [],
-    retakes: [],
-  };
+  const file = resolve(out ?? join(runFolderOf(host), freshName(media)));
+  const header = headerFor(file, agent, { question, choices, media, sampling, trial: 0 });
+  const main = unedited({ id: FIRST_BRANCH, parent: null, label: 'first run', options, templates });
   createRun(file, header, [...texts, main]);
 
   const writer = new RunWriter(file);
@@ -92,14 +69,43 @@ async function start(host: Host, asking: Asking, hooks: RunHooks) {
   }
 }
 
+/** `media` is given as paths. */
+export const headerFor = (
+  file: string,
+  { name, stages, checkedStages }: Agent,
+  asked: Pick<Header, 'question' | 'choices' | 'media' | 'sampling' | 'trial' | 'truth'>,
+): Header => ({
+  format: 'retac-run',
+  version: FORMAT_VERSION,
+  id: randomUUID(),
+  created: new Date().toISOString(),
+  agent: name,
+  stages,
+  checkedStages,
+  ...asked,
+  media: asked.media.map((path) => recordedPath(file, path)),
+});
+
+/** A branch with no edit and no retake. */
+export const unedited = (
+  branch: Pick<BranchEntry, 'id' | 'parent' | 'label' | 'templates'> & { options: RunOptions },
+): BranchEntry => ({
+  type: 'branch',
+  ...branch,
+  created: new Date().toISOString(),
+  madeBy: madeByAll(modelsOf(branch.options)),
+  edits: [],
+  retakes: [],
+});
+
 /** Choices pasted from a benchmark come as "A. table". */
 function withoutLetters(choices: string[]) {
   const bare = choices.map((choice, index) => new RegExp(`^\\(?${letter(index)}[.):]\\s+(.+)$`, 's').exec(choice)?.[1]);
   return bare.every((choice) => choice !== undefined) ? bare : choices;
 }
 
-function freshName([first = '']: string[], created: string) {
+function freshName([first = '']: string[]) {
   const stem = parse(resolve(first)).name.slice(0, 40);
-  const stamp = created.slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+  const stamp = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
   return `${stem}-${stamp}-${randomBytes(2).toString('hex')}.retac`;
 }

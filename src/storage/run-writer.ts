@@ -1,13 +1,22 @@
-import { appendFileSync, closeSync, mkdirSync, openSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { codeOf, inputError, RetacError } from '../errors';
 import type { Entry, Header } from '../graph/entries';
-import type { History, Journal } from '../graph/history';
+import { History, type Journal } from '../graph/history';
 import { cannotWrite } from './files';
 import { lock } from './lock';
 import { RunReader } from './run-reader';
 
-const lineOf = (value: unknown) => `${JSON.stringify(value)}\n`;
+export const lineOf = (value: unknown) => `${JSON.stringify(value)}\n`;
 
 export const runExists = (file: string) => inputError(`${file} already exists.`, 'Name a new file, or rerun that one.');
 
@@ -29,18 +38,27 @@ export class RunWriter implements Journal {
   private broken: RetacError | undefined;
   private readonly listeners = new Set<(entry: Entry) => void>();
 
-  constructor(readonly file: string) {
+  /** Given a header, it begins the file if that is missing, or was cut short before its header was whole. */
+  constructor(
+    readonly file: string,
+    header?: Header,
+  ) {
     const reader = new RunReader(file);
     // Read first, so that a wrong path is told as such and leaves no lock behind.
-    reader.read();
-    let release;
+    if (!header) reader.read();
+    let descriptor, release;
     try {
-      this.release = release = lock(file);
-      this.history = reader.read();
-      truncateSync(file, reader.offset);
-      this.descriptor = openSync(file, 'a');
-      if (!reader.endsInNewline) appendFileSync(this.descriptor, '\n');
+      this.descriptor = descriptor = openSync(file, 'a');
+      this.release = release = lock(file, (lost) => (this.broken = lost));
+      const { size } = fstatSync(descriptor);
+      const isNew = header && (size === 0 || !readFileSync(file).includes('\n'));
+      this.history = isNew ? new History(header) : reader.read();
+      const end = isNew ? 0 : reader.offset;
+      if (end < size) truncateSync(file, end);
+      if (isNew) appendFileSync(descriptor, lineOf(header));
+      else if (!reader.endsInNewline) appendFileSync(descriptor, '\n');
     } catch (error) {
+      if (descriptor !== undefined) closeSync(descriptor);
       release?.();
       throw error instanceof RetacError ? error : cannotWrite(file, error);
     }
@@ -50,16 +68,18 @@ export class RunWriter implements Journal {
     this.listeners.add(listener);
   }
 
-  append(entry: Entry) {
+  append(...entries: Entry[]) {
     // After a failed write the last line may be torn, and anything added behind it would damage the file.
     if (this.broken) throw this.broken;
     try {
-      appendFileSync(this.descriptor, lineOf(entry));
+      appendFileSync(this.descriptor, entries.map(lineOf).join(''));
     } catch (error) {
       throw (this.broken = cannotWrite(this.file, error));
     }
-    this.history.apply(entry);
-    for (const listener of this.listeners) listener(entry);
+    for (const entry of entries) {
+      this.history.apply(entry);
+      for (const listener of this.listeners) listener(entry);
+    }
   }
 
   close() {

@@ -12,7 +12,8 @@ import { DEFAULT_IMAGE_SIZE, type ModelSpec } from '../spec';
 import type { Endpoint, Message } from './endpoint';
 import { jsonIn } from './reply';
 
-const TRIES = 3;
+/** How often a call is asked before its replies are given up as unusable. */
+export const TRIES = 3;
 
 export interface Surroundings {
   /** Asked only when a call is made: a preview needs no address. */

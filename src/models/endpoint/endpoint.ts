@@ -2,14 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIConnectionTimeoutError, APIError } from 'openai';
 import pRetry from 'p-retry';
 import { Agent, fetch } from 'undici';
-import { cancelled, failure, rootCause } from '../../errors';
+import { cancelled, failure, RetacError, rootCause } from '../../errors';
 import type { Frame } from '../../frame';
 import type { Try } from '../../graph/entries';
 import type { JsonSchema } from '../../json-schema';
 import { isClosed } from '../portable-schema';
 import type { Connection, ModelSpec } from '../spec';
-import { explain, isPassing, refusedField, SMALLER, type Refusal } from './refusals';
+import { FREE, type Traffic } from '../traffic';
+import { explain, isPassing, isPushback, LONGEST_WAIT_MS, refusedField, SMALLER, type Refusal } from './refusals';
 import { Completion, droppedFrames, textOf, usageOf } from './reply';
+import { worstCase } from './worst-case';
 
 export type Message = OpenAI.ChatCompletionMessageParam;
 
@@ -26,7 +28,8 @@ export interface Exchange {
 }
 
 const RETRIES = 3;
-const LONGEST_WAIT_MS = 300_000;
+/** In a crowd, the same call can be turned away several times while others get through. */
+const CROWDED_RETRIES = 7;
 
 // Node's own fetch gives up after five minutes without headers, which a CPU server can exceed.
 const patient = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
@@ -44,7 +47,10 @@ export class Endpoint {
   private readonly refused = new Set<string>();
   private readonly url: URL;
 
-  constructor(private readonly connection: Connection) {
+  constructor(
+    private readonly connection: Connection,
+    private readonly traffic?: Traffic,
+  ) {
     this.url = new URL(connection.baseUrl);
     // Everything is given explicitly, or the client would take it from the environment.
     this.client = new OpenAI({
@@ -76,47 +82,47 @@ export class Endpoint {
   }
 
   async complete(exchange: Exchange) {
-    const { signal } = exchange;
-    const mayRetry = (error: Error) =>
-      error instanceof Refused && isPassing(error.refusal) && (error.refusal.retryAfterMs ?? 0) <= LONGEST_WAIT_MS;
+    const { signal, spec } = exchange;
     try {
-      return await pRetry(() => this.send(exchange), {
-        retries: RETRIES,
+      const reply = await pRetry(() => this.send(exchange), {
+        retries: CROWDED_RETRIES,
         minTimeout: 400,
         randomize: true,
         signal,
-        shouldRetry: async ({ error }) => {
-          if (error instanceof Refused && mayRetry(error))
-            await sleep(error.refusal.retryAfterMs ?? 0, null, { signal });
-          return mayRetry(error);
+        shouldRetry: async ({ error, attemptNumber }) => {
+          if (!(error instanceof Refused) || !isPassing(error.refusal)) return false;
+          const { retryAfterMs = 0 } = error.refusal;
+          const isPatient = this.traffic !== undefined && isPushback(error.refusal);
+          if (retryAfterMs > LONGEST_WAIT_MS || (attemptNumber > RETRIES && !isPatient)) return false;
+          return sleep(retryAfterMs, true, { signal });
         },
       });
-    } catch (error) {
+      this.traffic?.ended(spec.name);
+      return reply;
+    } catch (thrown) {
       if (signal?.aborted) throw cancelled();
-      throw error instanceof Refused ? failure(...explain(error.refusal, exchange.spec.name, this.connection)) : error;
+      const refusal = thrown instanceof Refused ? thrown.refusal : undefined;
+      const error = refusal ? failure(...explain(refusal, spec.name, this.connection)) : thrown;
+      if (error instanceof RetacError) this.traffic?.ended(spec.name, { error, refusal });
+      throw error;
     }
   }
 
   private async send(exchange: Exchange): Promise<ReturnType<typeof textOf> & Pick<Try, 'usage' | 'ms'>> {
     const { spec, frames } = exchange;
-    const body = this.bodyOf(exchange);
-    const started = performance.now();
-    const elapsed = () => Math.round(performance.now() - started);
-    let completion;
-    try {
-      completion = await this.post(body, exchange.signal);
-    } catch (error) {
-      const refusal = this.refusalOf(error);
-      // A refusal costs nothing; what a lost reply cost is unknown.
-      const usage = refusal.status === undefined ? null : { input: 0, cached: 0, output: 0, dollars: null };
+    const attempt = () => this.attempt(exchange);
+    const worst = () => worstCase(exchange, this.connection.prices);
+    const sent = await (this.traffic?.meter(spec.name, worst(), attempt) ?? attempt());
+    const { body, completion, refusal, usage, ms } = sent;
+    if (!completion) {
       const said = [refusal.status, refusal.detail].filter(Boolean).join(': ');
-      exchange.onFailedTry({ outcome: 'failed', reply: null, error: said, usage, ms: elapsed() });
+      exchange.onFailedTry({ outcome: 'failed', reply: null, error: said, usage, ms });
       const field = refusedField(refusal, body);
       if (!field) throw new Refused(refusal);
       this.refused.add(`${spec.name} ${field}`);
       return this.send(exchange);
     }
-    const reply = { ...textOf(completion), usage: usageOf(completion, this.connection.prices), ms: elapsed() };
+    const reply = { ...textOf(completion), usage, ms };
     const reject = (cause: string, remedy: string) => {
       exchange.onFailedTry({ outcome: 'failed', reply: reply.text, error: cause, usage: reply.usage, ms: reply.ms });
       return failure(cause, remedy);
@@ -134,6 +140,21 @@ export class Endpoint {
       );
     }
     return reply;
+  }
+
+  private async attempt(exchange: Exchange) {
+    if (exchange.signal?.aborted) throw cancelled();
+    const body = this.bodyOf(exchange);
+    const started = performance.now();
+    const elapsed = () => Math.round(performance.now() - started);
+    try {
+      const completion = await this.post(body, exchange.signal);
+      return { body, completion, usage: usageOf(completion, this.connection.prices), ms: elapsed() };
+    } catch (error) {
+      const refusal = this.refusalOf(error);
+      // A refusal costs nothing; what a lost reply cost is unknown.
+      return { body, refusal, usage: refusal.status === undefined ? null : FREE, ms: elapsed() };
+    }
   }
 
   private async post(body: object, cancel: AbortSignal | undefined) {

@@ -33,6 +33,12 @@ export const isPassing = ({ status, detail }: Refusal) =>
   (status === undefined || status === 408 || status === 429 || status >= 500) &&
   ![NO_IMAGES, TOO_LONG, NO_CREDIT].some((pattern) => pattern.test(detail));
 
+/** A server that asks for a longer wait is not waited for. */
+export const LONGEST_WAIT_MS = 300_000;
+
+/** The server is there, and asks for less. */
+export const isPushback = (refusal: Refusal) => [429, 503, 529].includes(refusal.status ?? 0) && isPassing(refusal);
+
 export const SMALLER = 'or send less: fewer frames, or a smaller imageSize in the model profile.';
 
 export function explain(

@@ -48,6 +48,10 @@ export function usageOf({ usage }: Completion, prices: Connection['prices']): Us
   const cached = usage.prompt_tokens_details?.cached_tokens ?? 0;
   // Gemini bills thinking, but counts it in the total only.
   const output = Math.max(usage.completion_tokens ?? 0, (usage.total_tokens ?? 0) - input);
+  return priced({ input, cached, output }, prices);
+}
+
+export function priced({ input, cached, output }: Omit<Usage, 'dollars'>, prices: Connection['prices']): Usage {
   const dollars = prices
     ? ((input - cached) * prices.input + cached * (prices.cached ?? prices.input) + output * prices.output) / 1e6
     : null;

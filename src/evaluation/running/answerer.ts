@@ -1,0 +1,179 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findAgent } from '../../agents/registry';
+import { messageOf } from '../../errors';
+import { costOfTries, type Cost } from '../../graph/cost';
+import type { BranchEntry, Result } from '../../graph/entries';
+import type { History } from '../../graph/history';
+import { findBranch } from '../../graph/lookup';
+import { groupBy } from '../../lists';
+import { execute, optionsOf, type RunHooks } from '../../runs/execute';
+import { storeOf, type Host } from '../../runs/host';
+import { admit } from '../../runs/settings';
+import { Locked } from '../../storage/lock';
+import { RunWriter } from '../../storage/run-writer';
+import { listed } from '../../text';
+import type { Outcome, Variant } from '../format';
+import type { Experiment } from './experiment';
+import { Governor } from './governor';
+import { frameSource } from './media';
+import { correctedBranch, dueIn, type Correction } from './oracle';
+import { isSettled, outcomeOf, unanswered } from './outcome';
+import { recallFrom } from './recall';
+import type { Request } from './request';
+import { branchOf, earlierRun, headerOf, opening, runNameOf, variantsOf, type Unit } from './units';
+
+export interface Answered {
+  /** One for each variant, unless the work was stopped first. */
+  outcomes: Outcome[];
+  /** What was newly spent on it. */
+  spent: { calls: number; tokens: number; dollars: number };
+}
+
+/** Where an evaluation's units are sent: this process, or a queue. */
+export interface Workforce {
+  /** How many units it takes at once. */
+  readonly capacity: number;
+  /** What is holding it up, if anything. */
+  readonly remark: string | undefined;
+  /** Set when it can do no more. */
+  readonly stopped: string | undefined;
+  answer(unit: Unit): Promise<Answered>;
+  close(): Promise<void> | void;
+}
+
+/** Answers units in this process. A unit that was begun before goes on from its run file. */
+export class Answerer implements Workforce {
+  readonly capacity: number;
+  readonly governor: Governor;
+  private readonly host: Host;
+  private readonly framesOf;
+  private readonly corrections: Map<string, Correction[]>;
+
+  constructor(
+    host: Host,
+    private readonly experiment: Experiment,
+    { concurrency, caps }: Pick<Request, 'concurrency' | 'caps'>,
+    private readonly hooks: Pick<RunHooks, 'signal' | 'onProgress'>,
+  ) {
+    const { signal, onProgress: report } = hooks;
+    this.capacity = concurrency;
+    this.governor = new Governor(experiment.folder, { concurrency, caps, signal });
+    this.host = { ...host, traffic: this.governor };
+    this.framesOf = frameSource(experiment.manifest.frames, {
+      store: storeOf(host),
+      worker: host.worker,
+      signal,
+      report,
+    });
+    this.corrections = groupBy(experiment.inputs.edits, ({ question }) => question);
+  }
+
+  get remark() {
+    const { width } = this.governor;
+    return width < this.capacity ? `the endpoint is busy, so ${width} at a time` : undefined;
+  }
+
+  get stopped() {
+    return this.governor.stop?.error.message;
+  }
+
+  async answer(unit: Unit): Promise<Answered> {
+    const variants = variantsOf(this.experiment.manifest, unit);
+    const outcomes: Outcome[] = [];
+    let writer: RunWriter | undefined;
+    let before: Cost | undefined;
+    let earlier: History[] | undefined;
+    const recall: RunHooks['recall'] = (key, journal) =>
+      recallFrom((earlier ??= [earlierRun(this.experiment, unit) ?? []].flat()))(key, journal);
+    try {
+      for (const variant of variants) {
+        let outcome;
+        try {
+          const branch = branchOf(this.experiment.manifest, variant);
+          const { text: question, choices } = unit.question;
+          admit(findAgent(unit.agent), optionsOf(branch), { question, choices });
+          writer ??= await this.open(unit);
+          before ??= spentIn(writer.history);
+          outcome = await this.run(writer, unit, variant, branch, { ...this.hooks, recall });
+        } catch (error) {
+          outcome = unanswered(unit, variant, messageOf(error));
+        }
+        // A question that was cut short has not failed: it has yet to be answered.
+        if (
+          outcome.status === 'FAILED' &&
+          (this.hooks.signal?.aborted || (this.stopped && outcome.note === this.stopped))
+        )
+          break;
+        outcomes.push(outcome);
+      }
+    } finally {
+      writer?.close();
+    }
+    const after = writer && spentIn(writer.history);
+    const added = (part: (cost: Cost) => number) => (after && before ? part(after) - part(before) : 0);
+    const spent = {
+      calls: added(({ calls }) => calls),
+      tokens: added(({ inputTokens, outputTokens }) => inputTokens + outputTokens),
+      dollars: added(({ dollars }) => dollars ?? 0),
+    };
+    return { outcomes, spent };
+  }
+
+  close() {
+    this.governor.close();
+  }
+
+  private async open(unit: Unit) {
+    const file = join(this.experiment.folder, runNameOf(unit));
+    const header = headerOf(this.experiment, unit, await this.framesOf(unit.question));
+    for (;;) {
+      try {
+        return new RunWriter(file, header);
+      } catch (error) {
+        // A worker that has lost its queue may still be at it, and what it gets need not be paid for again.
+        if (!(error instanceof Locked)) throw error;
+        this.hooks.onProgress?.({ message: error.message });
+        await sleep(200 + 200 * Math.random(), null, { signal: this.hooks.signal });
+      }
+    }
+  }
+
+  /** Runs the variant's branch, and then a child of it for each node that is corrected. */
+  private async run(writer: RunWriter, unit: Unit, variant: Variant, first: BranchEntry, hooks: RunHooks) {
+    const { host } = this;
+    const { history } = writer;
+    let waiting = this.corrections.get(unit.question.id) ?? [];
+    // The first variant may have been refused, and so have no branch.
+    let entry = history.branches.has(first.parent ?? '') ? first : { ...first, parent: null };
+    for (let step = 1; ; step++) {
+      const isNew = !history.branches.has(entry.id);
+      if (isNew) writer.append(...opening(this.experiment, history, entry));
+      const branch = findBranch(history, entry.id);
+      const dueNow = () => (waiting.length > 0 ? dueIn(branch, waiting) : []);
+      if (!isSettled(history, branch) && dueNow().length === 0) {
+        if (!isNew) writer.append({ type: 'resume', branch: branch.id });
+        const gate = () => {
+          if (dueNow().length > 0) throw new Error("It goes on in the branch with the oracle's edit.");
+        };
+        await execute(host, writer, branch, { ...hooks, gate });
+      }
+      const due = dueNow();
+      if (due.length === 0 && branch.result)
+        return outcomeOf(host, writer, unit, variant, branch, noting(branch.result, waiting));
+      waiting = waiting.filter((correction) => !due.includes(correction));
+      entry = correctedBranch(host, writer, branch, `${first.id}+oracle-${step}`, due);
+    }
+  }
+}
+
+/** What the run's own branches have paid for. */
+const spentIn = ({ calls, branches }: History) =>
+  costOfTries([...calls.values()].flatMap(({ tries }) => tries.filter(({ branch }) => branches.has(branch))));
+
+export const UNREACHED = 'The run never reached the edited';
+
+function noting(result: Result, unapplied: readonly Correction[]): Result {
+  if (unapplied.length === 0 || result.status === 'FAILED') return result;
+  return { ...result, note: `${UNREACHED} ${listed(unapplied.map(({ node }) => node))}. ${result.note ?? ''}`.trim() };
+}
