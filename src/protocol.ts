@@ -1,5 +1,8 @@
 // Every message between the extension host and the run editor's webview. The webview imports only the types.
 import * as z from 'zod';
+import { Finding, Target } from './annotation/label';
+import type { QueueView } from './annotation/queue';
+import type { Annotation } from './annotation/view';
 import { Digest } from './frame';
 import type { DrawnPoints } from './geometry/drawn-points';
 import type { JsonSchema } from './json-schema';
@@ -52,6 +55,9 @@ export interface Snapshot {
   working: boolean;
   /** The page is an exported file, with no editor around it. */
   exported?: boolean;
+  annotation?: Annotation;
+  /** The page is going through an evaluation's failures. `upcoming` has the digests of the next one's frames. */
+  queue?: QueueView & { upcoming: string[] };
 }
 
 export interface Inspection extends NodeDetail {
@@ -91,6 +97,8 @@ const Command = z.enum([
   'retac.chooseModel',
   'retac.stepThrough',
   'retac.compare',
+  'retac.labelReport',
+  'retac.editTaxonomy',
   'workbench.trust.manage',
 ]);
 export type Command = z.infer<typeof Command>;
@@ -101,6 +109,10 @@ export type SaveRequest = z.infer<typeof SaveRequest>;
 
 const branch = z.string();
 const node = z.string();
+
+/** `file` is the run that the user saw, since a queue may have moved on. */
+const LabelRequest = z.object({ file: z.string(), branch, target: Target, finding: Finding });
+export type LabelRequest = z.infer<typeof LabelRequest>;
 
 /** What the webview may ask of the host. */
 export const REQUESTS = {
@@ -119,6 +131,11 @@ export const REQUESTS = {
   picture: z.object({ digest: Digest }),
   points: z.object({ cloud: Digest }),
   save: SaveRequest,
+  label: LabelRequest,
+  withdrawLabel: z.object({ id: z.string() }),
+  /** In a queue: labels the failure, in place of the annotator's earlier answer, and shows the next. */
+  conclude: LabelRequest,
+  steer: z.object({ action: z.enum(['next', 'previous', 'undo', 'report']) }),
   openAsText: z.object({}),
   command: z.object({ command: Command, branch: branch.optional(), node: node.optional() }),
 };

@@ -10,6 +10,8 @@ import { host } from './host';
 import { Inspector } from './inspector/inspector';
 import { Pending } from './inspector/pending';
 import { openForm } from './keys';
+import { Labels } from './labels/list';
+import { QueueHeader } from './labels/queue-header';
 import { classes } from './names';
 import { Notice } from './notice';
 import { Sash } from './sash';
@@ -30,6 +32,7 @@ export function App() {
 function Run({ snapshot }: { snapshot: Snapshot }) {
   const [measure, size = { width: innerWidth, height: innerHeight }] = useSize();
   const isNarrow = size.width < NARROW;
+  const { annotation, queue } = snapshot;
   const rehearsed = useRehearsed(snapshot);
   const usualDock = Math.round(size.height * (hasSpace(snapshot) ? 0.5 : isNarrow ? 0.44 : 0.34));
   const dockHeight = useStore((state) => state.dockHeight) ?? usualDock;
@@ -38,13 +41,13 @@ function Run({ snapshot }: { snapshot: Snapshot }) {
   const panes = { '--dock': `${dockHeight}px`, '--inspector': `${inspectorWidth}px` };
   return (
     <div className={classes('app', isNarrow && 'narrow')} ref={measure}>
-      <Header snapshot={snapshot} />
+      {annotation && queue ? <QueueHeader {...{ snapshot, annotation, queue }} /> : <Header snapshot={snapshot} />}
       <main style={panes as object}>
         <Graph snapshot={rehearsed} onOpen={() => openForm(isNarrow)} />
         {!isNarrow && (
           <section className="side" aria-label="Inspector">
             <Inspector snapshot={snapshot} />
-            <Pending snapshot={snapshot} />
+            {!queue && <Pending snapshot={snapshot} />}
             <Sash
               label="Inspector width"
               edge="left"
@@ -69,7 +72,7 @@ function Run({ snapshot }: { snapshot: Snapshot }) {
             onResize={(height) => setState({ dockHeight: height })}
           />
         </section>
-        {isNarrow && <Pending snapshot={snapshot} />}
+        {isNarrow && !queue && <Pending snapshot={snapshot} />}
       </main>
     </div>
   );
@@ -77,12 +80,20 @@ function Run({ snapshot }: { snapshot: Snapshot }) {
 
 const hasSpace = ({ view }: Snapshot) => view.nodes.some(({ figure }) => figure);
 
-const PANELS = { Frames, '3D': Space, Inspector, Verdicts, Compare };
+const PANELS = { Frames, '3D': Space, Inspector, Verdicts, Labels, Compare };
 
 function Dock({ snapshot, rehearsed, isNarrow }: { snapshot: Snapshot; rehearsed: Snapshot; isNarrow: boolean }) {
   const chosen = useStore((state) => state.dockTab);
   const isComparing = useStore((state) => state.rival !== undefined);
-  const offered = { Frames: true, '3D': hasSpace(snapshot), Inspector: isNarrow, Verdicts: true, Compare: isComparing };
+  const { annotation } = snapshot;
+  const offered = {
+    Frames: true,
+    '3D': hasSpace(snapshot),
+    Inspector: isNarrow,
+    Verdicts: !annotation?.blind,
+    Labels: annotation !== undefined,
+    Compare: isComparing,
+  };
   const tabs = (Object.keys(PANELS) as DockTab[]).filter((tab) => offered[tab]);
   const tab = offered[chosen] ? chosen : 'Frames';
   const Panel = PANELS[tab];

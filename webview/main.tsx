@@ -5,10 +5,12 @@ import { createRoot } from 'react-dom/client';
 import { messageOf } from '../src/errors';
 import { App, Unshowable } from './app';
 import { listenForKeys } from './keys';
+import { listenForLabelKeys } from './labels/keys';
 import { startSync } from './state/sync';
 
 startSync();
 listenForKeys();
+listenForLabelKeys();
 
 const root = createRoot(document.getElementById('root') ?? document.body, {
   onUncaughtError: (error) => root.render(<Unshowable message={`It could not be drawn: ${messageOf(error)}`} />),

@@ -3,6 +3,7 @@ import { useState, type KeyboardEvent, type PointerEvent } from 'react';
 import type { Frame } from '../../src/frame';
 import type { Box } from '../../src/operations/detection/record';
 import type { FrameBox } from '../../src/protocol';
+import { BoxTags } from '../labels/tags';
 import { classes } from '../names';
 import { selectBox } from '../state/actions';
 import { isLocked, setState, useStore } from '../state/store';
@@ -123,6 +124,7 @@ export function Boxes({ frame, sightings }: { frame: Frame; sightings: Sightings
             <span>
               {object} {score.toFixed(2)}
             </span>
+            <BoxTags target={{ node: detection.record, frame: frame.id, box: detection.box }} />
             {!locked && GRIPS.map((grip) => <i key={grip} data-grip={grip} />)}
           </button>
         );

@@ -1,6 +1,7 @@
 import { useEffect, useRef, type KeyboardEventHandler } from 'react';
 import type { Frame } from '../../src/frame';
 import type { Pictures } from '../../src/protocol';
+import { FrameTags } from '../labels/tags';
 import { classes } from '../names';
 import { setState } from '../state/store';
 import { describeFrame, Picture, timeOf } from './picture';
@@ -50,6 +51,7 @@ export function Filmstrip({ frames, shown, cited, pictures, onKeyDown }: Props) 
         >
           <Picture digest={frame.digest} pictures={pictures} />
           <b>{frame.id}</b>
+          <FrameTags frame={frame.id} />
           <small>
             <span>#{frame.sourceIndex}</span>
             {timeOf(frame)}

@@ -2,6 +2,8 @@ import type { Frame } from '../../src/frame';
 import type { Snapshot } from '../../src/protocol';
 import { IconButton } from '../controls';
 import { exportFrame } from '../export/save';
+import { annotate } from '../labels/actions';
+import { canLabel } from '../labels/store';
 import { isLocked, setState, useStore } from '../state/store';
 import { deleteBox, keyOf } from './box-actions';
 import type { Sightings } from './use-sightings';
@@ -28,6 +30,9 @@ export function FrameTools({ snapshot, frame, sightings }: { snapshot: Snapshot;
             onClick={() => box && deleteBox(box)}
           />
         </>
+      )}
+      {canLabel(snapshot) && (
+        <IconButton icon="tag" label="Annotate the frame" onClick={() => annotate({ frame: frame.id })} />
       )}
       <IconButton
         icon="desktop-download"

@@ -2,6 +2,7 @@ import type { Node, NodeProps } from '@xyflow/react';
 import { createContext, use } from 'react';
 import { count } from '../../src/text';
 import { Icon } from '../controls';
+import { NodeTags } from '../labels/tags';
 import { classes } from '../names';
 import { select, toggleParts } from '../state/actions';
 import { useStore } from '../state/store';
@@ -100,6 +101,7 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
         <span>{isPassedCheck(node) ? asideOf(node) : wrappable(summary)}</span>
       </span>
       {mark && isOwnMark && <MarkBadge mark={mark} />}
+      <NodeTags node={ref} />
       <span className="unseen">({spoken.filter(Boolean).join(', ')})</span>
       {progress?.fraction !== undefined && <span className="bar" style={{ width: `${100 * progress.fraction}%` }} />}
     </button>

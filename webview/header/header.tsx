@@ -4,6 +4,7 @@ import type { BranchView, RunView } from '../../src/runs/view';
 import { describeCost, spellAnswer, STATUS_MEANING } from '../../src/runs/wording';
 import { count, letter } from '../../src/text';
 import { Icon } from '../controls';
+import { FirstErrors } from '../labels/list';
 import { classes, words } from '../names';
 import { NodeLink } from '../notice';
 import { rehearsalOf } from '../state/rehearsed';
@@ -25,23 +26,14 @@ const STATUS_LOOK: Record<BranchView['status'], [icon: string, tone?: string]> =
 
 export function Header({ snapshot }: { snapshot: Snapshot }) {
   const { view } = snapshot;
-  const { question, choices, branch, cost } = view;
+  const { choices, branch, cost } = view;
   const { status, result, madeBy } = branch;
   const isPaused = useStore(({ cursor }) => cursor !== undefined) && status === 'RUNNING';
   const foreseen = useStore((state) => rehearsalOf(state)?.result);
   const [icon, tone] = isPaused ? ['debug-pause'] : STATUS_LOOK[status];
   return (
     <header>
-      <div className="asked">
-        <h1 title={question}>{question}</h1>
-        <ul className="choices" aria-label="Choices">
-          {choices.map((choice, index) => (
-            <li key={index} className={classes(letter(index) === result?.answer && 'chosen')}>
-              <b>{letter(index)}</b> {choice}
-            </li>
-          ))}
-        </ul>
-      </div>
+      <Asked view={view} />
       <div className="outcome" role="status">
         {result && (
           <span className="answer">
@@ -78,6 +70,7 @@ export function Header({ snapshot }: { snapshot: Snapshot }) {
         )}
         <Truth view={view} />
         <FirstFailure view={view} />
+        <FirstErrors snapshot={snapshot} />
       </div>
       <Notices snapshot={snapshot} />
       <Toolbar snapshot={snapshot} />
@@ -85,7 +78,22 @@ export function Header({ snapshot }: { snapshot: Snapshot }) {
   );
 }
 
-function FirstFailure({ view: { firstFailure, nodes, checks } }: { view: RunView }) {
+export function Asked({ view: { question, choices, branch } }: { view: RunView }) {
+  return (
+    <div className="asked">
+      <h1 title={question}>{question}</h1>
+      <ul className="choices" aria-label="Choices">
+        {choices.map((choice, index) => (
+          <li key={index} className={classes(letter(index) === branch.result?.answer && 'chosen')}>
+            <b>{letter(index)}</b> {choice}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function FirstFailure({ view: { firstFailure, nodes, checks } }: { view: RunView }) {
   const node = nodes.find(({ ref }) => ref === firstFailure);
   if (!node) return null;
   const verdict = checks.flatMap(({ verdicts }) => verdicts).find(({ ref }) => ref === firstFailure);

@@ -5,7 +5,7 @@ import { ErrorNotice, Notice, Problem } from '../notice';
 import { release, runCommand } from '../state/actions';
 import { draftOf, isLocked, useStore } from '../state/store';
 
-export function Notices({ snapshot: { view, trusted, exported } }: { snapshot: Snapshot }) {
+export function Notices({ snapshot: { view, trusted, exported, annotation } }: { snapshot: Snapshot }) {
   const locked = useStore(isLocked);
   const draft = useStore(draftOf);
   const { status, result } = view.branch;
@@ -23,7 +23,7 @@ export function Notices({ snapshot: { view, trusted, exported } }: { snapshot: S
         ) : (
           <Notice severity="warning" text={result.note} />
         ))}
-      {view.warnings.map((warning) => (
+      {[...view.warnings, ...(annotation?.warnings ?? [])].map((warning) => (
         <Notice key={warning} severity="warning" text={warning} />
       ))}
       {[...stale].map((ref) => (

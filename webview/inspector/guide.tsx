@@ -1,5 +1,6 @@
 import type { Snapshot } from '../../src/protocol';
 import { MODIFIER } from '../keys';
+import { LabelsOn } from '../labels/list';
 import { json } from './json';
 
 const KEYS = [
@@ -9,14 +10,17 @@ const KEYS = [
   [`${MODIFIER}F`, 'Search'],
 ];
 const EDITING_KEYS = [
+  ['A', 'Annotate it'],
   ['Enter', 'Edit the node'],
   [`${MODIFIER}Enter`, 'Recompute'],
   [`${MODIFIER}Z`, 'Undo'],
 ];
 
 /** The inspector when nothing is selected. */
-export function Guide({ snapshot: { view, exported } }: { snapshot: Snapshot }) {
+export function Guide({ snapshot }: { snapshot: Snapshot }) {
+  const { view, exported, queue } = snapshot;
   const isFixed = exported || view.branch.status === 'IMPORTED';
+  if (queue) return <QueueGuide snapshot={snapshot} />;
   return (
     <div className="stack guide">
       <h2>Select a node</h2>
@@ -34,6 +38,7 @@ export function Guide({ snapshot: { view, exported } }: { snapshot: Snapshot }) 
           </div>
         ))}
       </dl>
+      <LabelsOn snapshot={snapshot} />
       <details>
         <summary>Options of branch {view.branch.id}</summary>
         <pre>{json({ agent: view.agent, ...view.options })}</pre>
@@ -41,3 +46,13 @@ export function Guide({ snapshot: { view, exported } }: { snapshot: Snapshot }) 
     </div>
   );
 }
+
+const QueueGuide = ({ snapshot }: { snapshot: Snapshot }) => (
+  <div className="stack guide">
+    <h2>Where does it first go wrong?</h2>
+    <p>A letter shows its node here, with its frame below. Look at as many as you like.</p>
+    <p>A number saves that fault in the selected node, and goes on to the next failure.</p>
+    <p>Whatever you change in a node is saved with the label as its right value. The run stays as it is.</p>
+    <LabelsOn snapshot={snapshot} />
+  </div>
+);

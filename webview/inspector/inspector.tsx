@@ -1,20 +1,21 @@
-import { useEffect, useState } from 'react';
-import type { Inspection, Snapshot } from '../../src/protocol';
+import type { Snapshot } from '../../src/protocol';
 import type { NodeView } from '../../src/runs/view';
 import { Icon, Tabs } from '../controls';
 import { Check, Verdict } from '../dock/verdicts';
 import { focusGraph } from '../focus';
 import { MarkBadge } from '../graph/card';
 import { iconOf, markOf } from '../graph/marks';
-import { host } from '../host';
+import { AnnotateForm } from '../labels/form';
+import { LabelsOn } from '../labels/list';
+import { useLabelStore } from '../labels/store';
 import { ErrorNotice, Notice, Problem } from '../notice';
 import { rehearsalOf } from '../state/rehearsed';
-import { setState, useStore, type Answer, type InspectorTab } from '../state/store';
-import { answerOf } from '../state/sync';
+import { setState, useStore, type InspectorTab } from '../state/store';
 import { Replies, Requests } from './calls';
 import { CallActions } from './call-actions';
 import { Guide } from './guide';
 import { Previous, Why } from './history';
+import { useInspection } from './use-inspection';
 import { Value } from './value';
 
 const TABS: InspectorTab[] = ['Value', 'Request', 'Reply', 'Why', 'Diff'];
@@ -27,25 +28,18 @@ interface Props {
 export function Inspector({ snapshot }: { snapshot: Snapshot }) {
   const { nodes, branch } = snapshot.view;
   const node = useStore(({ selected }) => nodes.find(({ ref }) => ref === selected));
+  const form = useLabelStore((state) => state.form);
+  const { annotation } = snapshot;
+  if (form && annotation) return <AnnotateForm snapshot={snapshot} annotation={annotation} {...form} />;
   if (!node) return <Guide snapshot={snapshot} />;
-  return <NodeInspector key={`${branch.id} ${node.ref}`} snapshot={snapshot} node={node} />;
-}
-
-function useInspection({ snapshot, node: { ref } }: Props) {
-  const [answer, setAnswer] = useState<Answer<Inspection>>({});
-  useEffect(() => {
-    let isWanted = true;
-    void answerOf(host.inspect({ branch: snapshot.view.branch.id, node: ref })).then(
-      (next) => isWanted && setAnswer(next),
-    );
-    return () => void (isWanted = false);
-  }, [snapshot, ref]);
-  return answer;
+  return <NodeInspector key={`${snapshot.file} ${branch.id} ${node.ref}`} snapshot={snapshot} node={node} />;
 }
 
 function NodeInspector({ snapshot, node }: Props) {
   const { value: inspection, error } = useInspection({ snapshot, node });
-  const tab = useStore((state) => state.inspectorTab);
+  // Blind mode sends no calls, since they quote the verifier.
+  const tabs = snapshot.annotation?.blind ? TABS.slice(0, 1) : TABS;
+  const tab = useStore(({ inspectorTab }) => (tabs.includes(inspectorTab) ? inspectorTab : 'Value'));
   const mark = markOf(node);
   const foreseen = useStore((state) => rehearsalOf(state)?.changed[node.ref]?.summary) ?? node.summary;
   const { checks, nodes } = snapshot.view;
@@ -77,9 +71,10 @@ function NodeInspector({ snapshot, node }: Props) {
         {!snapshot.exported && snapshot.view.branch.status !== 'IMPORTED' && snapshot.asked.includes(node.ref) && (
           <CallActions snapshot={snapshot} node={node} />
         )}
+        <LabelsOn snapshot={snapshot} node={node.ref} />
         <Problem place="inspector" />
       </div>
-      <Tabs label="Node" tabs={TABS} value={tab} onChange={(inspectorTab) => setState({ inspectorTab })}>
+      <Tabs label="Node" tabs={tabs} value={tab} onChange={(inspectorTab) => setState({ inspectorTab })}>
         {error !== undefined && <Notice severity="error" text={error} />}
         {tab === 'Value' && check && <Check check={check} nodes={nodes} />}
         {inspection &&

@@ -8,7 +8,7 @@ import type { Rehearsal } from '../../src/runs/rehearse';
 import { vscode } from '../host';
 import { NO_DRAFT, type Timeline } from './drafts';
 
-export type DockTab = 'Inspector' | 'Frames' | '3D' | 'Verdicts' | 'Compare';
+export type DockTab = 'Inspector' | 'Frames' | '3D' | 'Verdicts' | 'Labels' | 'Compare';
 export type InspectorTab = 'Value' | 'Request' | 'Reply' | 'Why' | 'Diff';
 /** Where the user acted, and so where a failure is shown. */
 export type Place = 'header' | 'inspector' | 'pending';

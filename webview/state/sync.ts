@@ -21,9 +21,25 @@ function arriving(state: State, { view }: Snapshot): Partial<State> {
   };
 }
 
+/** A queue shows run after run in one page. Only the panes stay as they were. */
+const ANOTHER_RUN: Partial<State> = {
+  drafts: {},
+  timeline: { past: [], future: [] },
+  folded: [],
+  unfolded: [],
+  selected: undefined,
+  box: undefined,
+  sketch: undefined,
+  frame: undefined,
+  viewport: undefined,
+  problem: undefined,
+};
+
 const told: WebviewSide = {
   show(snapshot, marks) {
     const before = getState();
+    if (snapshot.queue && snapshot.file !== before.snapshot?.file)
+      return setState({ ...ANOTHER_RUN, snapshot, branch: snapshot.view.branch.id, failure: undefined });
     const { nodes, branch } = snapshot.view;
     const isRunning = (ref: string) => nodes.some((node) => node.ref === ref && node.state === 'running');
     const state = {
@@ -88,7 +104,8 @@ async function refreshComparison({ branch = '', rival }: State) {
 export function startSync() {
   Object.assign(listeners, told);
   useStore.subscribe((state, before) => {
-    if (!state.snapshot) return;
+    // In a queue, a draft is a label's right value, and is never computed.
+    if (!state.snapshot || state.snapshot.queue) return;
     const isNewSnapshot = state.snapshot !== before.snapshot;
     if (isNewSnapshot || draftOf(state) !== draftOf(before)) {
       void refreshPreview(state);

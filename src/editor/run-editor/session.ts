@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../errors';
 import { findBranch, ordinaryBranches } from '../../graph/lookup';
-import type { HostSide, Rival } from '../../protocol';
+import type { HostSide, Pictures, Rival, Snapshot } from '../../protocol';
 import { compare } from '../../runs/compare';
 import { pictureOf } from '../../runs/frames';
 import { storeFor, type Host } from '../../runs/host';
 import { boxesIn } from '../../snapshot';
 import { readRun } from '../../storage/run-reader';
+import { Labelling } from '../annotation/labelling';
 import type { OpenRun } from '../open-run';
 import { saveAs } from '../save-as';
 import { requireTrust, type Workbench } from '../workbench';
@@ -19,9 +20,12 @@ const replaying = () => import('./replaying');
 
 /** One open run editor: it keeps its webview up to date with the run, and answers its requests. */
 export class Session implements vscode.Disposable {
-  readonly run: OpenRun;
+  private held;
+  private readonly served: HostSide;
   private readonly page;
   private readonly subscriptions: { dispose(): unknown }[];
+  protected readonly labelling: Labelling;
+  private readonly labelWatch;
   private readonly bundle: vscode.Uri;
   private readonly closed = new AbortController();
   private pictures: RunPictures | undefined;
@@ -30,25 +34,18 @@ export class Session implements vscode.Disposable {
   private waitingRival: Rival | undefined;
 
   constructor(
-    private readonly workbench: Workbench,
+    protected readonly workbench: Workbench,
     file: string,
     readonly panel: vscode.WebviewPanel,
   ) {
-    const held = workbench.hold(file);
-    const run = (this.run = held.run);
+    this.held = this.hold(file);
     this.bundle = vscode.Uri.joinPath(workbench.context.extensionUri, 'dist');
-    this.page = connect(panel.webview, this.handlers());
+    this.labelling = Labelling.of(workbench.hostFor(file));
+    this.labelWatch = this.labelling.watch(() => this.show());
+    this.served = this.handlers();
+    this.page = connect(panel.webview, this.served);
     this.subscriptions = [
-      held,
-      run.onDidChange(() => this.show()),
-      run.onDidFocus(({ focus, source }) => {
-        if ((focus.branch ?? this.shown?.newest) !== this.shown?.branch) this.show();
-        else if (source !== this) void this.page.follow(focus);
-      }),
-      run.onDidProgress(({ progress: { message, done, total, partial }, node }) => {
-        const fraction = done !== undefined && total ? done / total : undefined;
-        void this.page.progress({ node, message, fraction, boxes: node ? boxesIn({ detections: partial }, node) : [] });
-      }),
+      this.labelWatch,
       panel.onDidChangeViewState(() => this.noteActive()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restorePictures()),
     ];
@@ -62,13 +59,44 @@ export class Session implements vscode.Disposable {
     this.noteActive();
   }
 
+  get run(): OpenRun {
+    return this.held.run;
+  }
+
   compareWith(rival: Rival) {
     if (this.loaded) void this.page.compareWith(rival);
     else this.waitingRival = rival;
   }
 
-  private handlers(): HostSide {
-    const { workbench, run } = this;
+  /** Shows another run in the page as it is. */
+  protected swap(file: string) {
+    const before = this.held;
+    this.held = this.hold(file);
+    before.release.dispose();
+    Object.assign(this.served, this.handlers());
+    this.show();
+  }
+
+  private hold(file: string) {
+    const held = this.workbench.hold(file);
+    const { run } = held;
+    const release = vscode.Disposable.from(
+      run.onDidChange(() => this.show()),
+      run.onDidFocus(({ focus, source }) => {
+        if ((focus.branch ?? this.shown?.newest) !== this.shown?.branch) this.show();
+        else if (source !== this) void this.page.follow(focus);
+      }),
+      run.onDidProgress(({ progress: { message, done, total, partial }, node }) => {
+        const fraction = done !== undefined && total ? done / total : undefined;
+        void this.page.progress({ node, message, fraction, boxes: node ? boxesIn({ detections: partial }, node) : [] });
+      }),
+      held,
+    );
+    return { run, release };
+  }
+
+  protected handlers(): HostSide {
+    const { workbench, run, labelling } = this;
     const { file } = run;
     return {
       ready: (remembered) => this.ready(remembered),
@@ -99,6 +127,10 @@ export class Session implements vscode.Disposable {
           return (await replaying()).pointsOf(host, run, cloud, options);
         }),
       save: (request) => saveAs(workbench.hostFor(file).folder, request),
+      label: (request) => labelling.save(workbench.hostFor(file), run, request).then(() => this.show()),
+      withdrawLabel: ({ id }) => labelling.withdraw(id).then(() => this.show()),
+      conclude: () => undefined,
+      steer: () => undefined,
       openAsText: () => vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(file), 'default'),
       async command({ command, ...place }) {
         await vscode.commands.executeCommand(command, { file, ...place });
@@ -135,13 +167,19 @@ export class Session implements vscode.Disposable {
       // Whoever was looking at the newest branch goes on to a newer one, such as the command line's.
       const isOvertaken = this.shown && focus.branch === this.shown.newest && focus.branch !== newest && !focus.cursor;
       if (isGone || isOvertaken) run.setFocus({ branch: undefined }, this);
-      const snapshot = snapshotOf(this.workbench, run, this.currentPictures().state);
+      this.labelWatch.caughtUp();
+      const snapshot = this.snapshot(this.currentPictures().state);
       this.shown = { branch: snapshot.view.branch.id, newest };
       void this.page.show(snapshot, run.focus);
     } catch (error) {
       this.shown = undefined;
       void this.page.fail({ message: messageOf(error) });
     }
+  }
+
+  protected snapshot(pictures: Pictures): Snapshot {
+    const snapshot = snapshotOf(this.workbench, this.run, pictures);
+    return { ...snapshot, annotation: this.labelling.annotationOf(this.run, snapshot.view.branch.id) };
   }
 
   /** Those of the run that the file holds now: it may have been replaced. */
@@ -164,7 +202,7 @@ export class Session implements vscode.Disposable {
     this.panel.webview.options = { enableScripts: true, localResourceRoots: [this.bundle, ...folders] };
   }
 
-  private noteActive() {
+  protected noteActive() {
     if (this.panel.active || (this.panel.visible && !this.workbench.activeRun)) this.workbench.activeRun = this.run;
   }
 
@@ -173,6 +211,7 @@ export class Session implements vscode.Disposable {
     this.closed.abort();
     this.page.$close();
     this.pictures?.dispose();
+    this.held.release.dispose();
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 }
