@@ -24,7 +24,7 @@ const WIDTH = 1100;
 
 export function graphSvg(view: RunView, options: Omit<LayoutOptions, 'paneWidth'>) {
   const { measure } = options;
-  const layout = layOut(view, { ...options, paneWidth: WIDTH });
+  const layout = layOut(view, { ...options, paneWidth: WIDTH, forPrint: true });
   const { headings, bands, notes, cards } = layout;
   const width = Math.max(...headings.map((heading) => heading.x + heading.width), 300) + 14;
   const { result, madeBy, status } = view.branch;
@@ -85,6 +85,7 @@ export function graphSvg(view: RunView, options: Omit<LayoutOptions, 'paneWidth'
 
 function cardOf({ head, items, x, y, width, height }: Card, measure: Measure) {
   const mark = markOf(head);
+  const badge = items.some(({ node }) => node.state === 'edited') ? 'edited' : mark;
   const isBad = head.tone === 'bad' || mark === 'failed';
   const isDoubt = head.kind === 'recovery' || (head.kind === 'check' && head.tone === 'doubt');
   const [stroke, fill] = isBad
@@ -128,7 +129,7 @@ function itemOf({ node, card, lines, x, y, width }: Item, measure: Measure) {
     : element('circle', { ...place, r: isHead ? 3 : 1.5, fill: QUIET });
   if (!isHead) {
     const name = rowNameOf(node);
-    const wrapped = wrap(`${name} ${node.edited ? '(edited) ' : ''}${summary}`, width - 32, lines, measure);
+    const wrapped = wrap(`${name} ${summary}`, width - 32, lines, measure);
     return [
       icon,
       ...wrapped.map((line, index) =>

@@ -72,9 +72,12 @@ export interface LayoutOptions {
   unfolded: string[];
   paneWidth: number;
   measure: Measure;
+  /** Print has no tooltip to finish a summary in, so each gets the lines that it needs. */
+  forPrint?: boolean;
 }
 
-export function layOut(view: RunView, { checkedStages, folded, unfolded, paneWidth, measure }: LayoutOptions): Layout {
+export function layOut(view: RunView, options: LayoutOptions): Layout {
+  const { checkedStages, folded, unfolded, paneWidth, measure } = options;
   const { nodes } = view;
   const stages = [...new Set([...view.stages, ...nodes.map(({ stage }) => stage)])];
   const recordStages = new Set(nodes.filter(({ kind }) => kind === 'record').map(({ stage }) => stage));
@@ -115,7 +118,7 @@ export function layOut(view: RunView, { checkedStages, folded, unfolded, paneWid
       const column = columnOf(head);
       const sizes = [head, ...rows, ...(unfolded.includes(head.ref) ? parts : [])].map((node) => ({
         node,
-        ...sizeOf(node, node === head, rows.length > 0, width, measure),
+        ...sizeOf(node, node === head, rows.length > 0, width, options),
       }));
       // Level with the record that it reads, in whatever order the readings begin.
       const source = head.reads.map((ref) => layout.items.get(ref)).find((item) => item?.node.kind === 'record');
@@ -181,15 +184,23 @@ function cardsOf(nodes: readonly NodeView[]) {
   return [...cards.values()];
 }
 
-function sizeOf(node: NodeView, isHead: boolean, hasRows: boolean, width: number, measure: Measure) {
+function sizeOf(
+  node: NodeView,
+  isHead: boolean,
+  hasRows: boolean,
+  width: number,
+  { measure, forPrint }: LayoutOptions,
+) {
+  const linesOf = (text: string, inset: number, most: number) =>
+    wrap(text, width - inset, forPrint ? 10 : most, measure).length;
   if (!isHead) {
     // The dot makes up for the name being bold.
-    const lines = wrap(`${rowNameOf(node)}. ${node.summary}`, width - 32, node.parent ? 4 : 3, measure).length;
+    const lines = linesOf(`${rowNameOf(node)}. ${node.summary}`, 32, node.parent ? 4 : 3);
     return { lines, height: lines * LINE + PADDING };
   }
   if (hasRows || isPassedCheck(node)) return { lines: 0, height: TITLE };
   // A record keeps one height from start to end, since others are already running under it.
-  const lines = node.kind === 'record' ? 2 : wrap(node.error ?? node.summary, width - 13, 4, measure).length;
+  const lines = node.kind === 'record' && !forPrint ? 2 : linesOf(node.error ?? node.summary, 13, 4);
   return { lines, height: TITLE + lines * LINE + PADDING };
 }
 

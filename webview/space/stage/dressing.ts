@@ -19,7 +19,7 @@ const RANK = { line: 0.8, angle: 0.8, box: 0.6, axes: 0.4, point: 0.2, camera: 0
 
 export function dressed({ scene, frame, colourOf }: Dressing, setting: Setting, pick: (drawn: Drawn) => void) {
   const { span, axes } = setting;
-  const sightings = new Set(
+  const witnesses = new Set(
     scene.shapes.flatMap(({ shape, emphasis }) =>
       emphasis === 'own' && shape.kind !== 'camera' ? framesOf(shape) : [],
     ),
@@ -35,19 +35,24 @@ export function dressed({ scene, frame, colourOf }: Dressing, setting: Setting, 
     const onPick = () => pick(drawn);
     if (shape.kind === 'camera') {
       const [title, isShown] = [`Frame ${shape.frame}`, shape.frame === frame];
-      const look = classes('camera', isShown && 'shown', sightings.has(shape.frame) && 'sighting');
+      const look = classes('camera', isShown && 'shown', witnesses.has(shape.frame) && 'witness');
       const label = isShown ? { text: title, at: cameraCenter(shape.extrinsics) } : undefined;
       return [
-        { ...camera(shape, span / (isShown ? 20 : 60)), look, label, title, rank: isShown ? 1 : -1, pick: onPick },
+        { ...camera(shape, span / (isShown ? 22 : 80)), look, label, title, rank: isShown ? 1 : -1, pick: onPick },
       ];
     }
     const object = (shape.kind === 'box' ? shape.object : undefined) ?? shape.label;
-    return outlinesOf(shape, span, axes[1]).map((outline) => ({
+    // An object has a box for each frame that saw it. Together they would bury it, so all but the shown frame's are dots.
+    const isSighting = shape.kind === 'box' && shape.label === undefined && shape.frames?.length === 1;
+    const isDot = isSighting && shape.frames?.[0] !== frame;
+    return outlinesOf(isDot ? { kind: 'point', at: shape.center } : shape, span, axes[1]).map((outline) => ({
       ...outline,
-      look: classes(outline.look, emphasis),
-      colour: object && colourOf(object),
-      title: [shape.label, idOf(node)].filter(Boolean).join(', from '),
-      rank: STRENGTH[emphasis] + RANK[shape.kind],
+      look: classes(outline.look, emphasis, isSighting && 'sighting'),
+      colour: object && !outline.look.startsWith('axis') ? colourOf(object) : undefined,
+      title: [isSighting ? `${object ?? 'Seen'} in frame ${framesOf(shape).join()}` : shape.label, idOf(node)]
+        .filter(Boolean)
+        .join(', from '),
+      rank: STRENGTH[emphasis] + (isSighting ? 0 : RANK[shape.kind]),
       pick: onPick,
     }));
   });

@@ -62,7 +62,7 @@ export class Overlay {
 
     // Read before anything is written, so that the page is laid out once.
     const sizes = this.items.map(({ label }) => ({ width: label?.offsetWidth ?? 0, height: label?.offsetHeight ?? 0 }));
-    const taken: Place[] = [];
+    const taken: (Place & { text: string | undefined })[] = [];
     this.items.forEach(({ outline, paths, label }, index) => {
       const lines = outline.lines.flatMap((line) => polyline(line.map(clip))).join('');
       const dots = (outline.dots ?? []).map(clip).map((dot) => segment(dot, dot));
@@ -70,13 +70,20 @@ export class Overlay {
       for (const path of [paths.casing, paths.lines]) path.setAttribute('d', lines);
       for (const path of [paths.rims, paths.dots]) path.setAttribute('d', dots.join(''));
       if (!label || !outline.label) return;
-      const anchor = clip(outline.label.at);
-      const place = placesAround(pixel(anchor), sizes[index] ?? { width, height }).find(
-        (one) => ahead(anchor) > 0 && isInside(one, width, height) && !taken.some((other) => overlap(one, other)),
+      const { text, at } = outline.label;
+      const anchor = clip(at);
+      // Several shapes may name one thing.
+      const [x, y] = pixel(anchor);
+      const isSaid = taken.some(
+        (other) => other.text === text && Math.hypot(other.left + other.width / 2 - x, other.top - y) < height / 4,
+      );
+      const place = placesAround([x, y], sizes[index] ?? { width, height }).find(
+        (one) =>
+          !isSaid && ahead(anchor) > 0 && isInside(one, width, height) && !taken.some((other) => overlap(one, other)),
       );
       label.style.visibility = place ? 'visible' : 'hidden';
       if (!place) return;
-      taken.push(place);
+      taken.push({ ...place, text });
       label.style.translate = `${Math.round(place.left)}px ${Math.round(place.top)}px`;
     });
   }

@@ -7,7 +7,7 @@ import { sum } from '../../../src/lists';
 import type { Scene } from '../scenes';
 import { outlinesOf } from './outlines';
 
-const { alongAxes, distance, fromAxes, groundAxes, mean, negate, norm, normalize, pointAt, uprightAxes } = vectors;
+const { alongAxes, distance, dot, fromAxes, groundAxes, mean, negate, norm, normalize, pointAt } = vectors;
 
 export interface Setting {
   /** The stage's right, up and toward the viewer, in the world. */
@@ -28,20 +28,31 @@ function sampled(values: ArrayLike<number> = []) {
   return Array.from({ length }, (_, index) => pointAt(values, Math.floor((index * count) / length)));
 }
 
-export function settingOf({ gravity, shapes }: Scene, points: DrawnPoints | undefined): Setting {
+export function settingOf(scene: Scene, points: DrawnPoints | undefined): Setting {
+  const { gravity, shapes } = scene;
   const cameras = shapes.flatMap(({ shape }) => (shape.kind === 'camera' ? [cameraAxes(shape.extrinsics)] : []));
   // Without gravity: people hold a camera more or less level.
   const held = mean(cameras.map(([, down]) => down));
   const up = negate(normalize([gravity, held].find((down) => down && norm(down) > 0) ?? [0, 1, 0]));
-  const facing = cameras.length > 0 ? uprightAxes(mean(cameras.map(([, , forward]) => forward)), up) : undefined;
-  const level = facing ?? groundAxes(up);
-  const turn = turnToWalls(sampled(points?.normals).map((normal) => alongAxes(level, normal)));
-  const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
-  const axes: vectors.Axes = [fromAxes(level, [cos, sin, 0]), up, fromAxes(level, [sin, -cos, 0])];
+  const level = groundAxes(up);
+  const normals = sampled(points?.normals);
+  const square = turnToWalls(normals.map((normal) => alongAxes(level, normal)));
+  const turned = (quarters: number) => {
+    const [cos, sin] = [Math.cos(square + (quarters * Math.PI) / 2), Math.sin(square + (quarters * Math.PI) / 2)];
+    return measured([fromAxes(level, [cos, sin, 0]), up, fromAxes(level, [sin, -cos, 0])], scene, points);
+  };
+  const first = turned(0);
+  // Shapes alone keep their own forward. A room lies along the pane, with the side that was seen most at the back.
+  if (!points) return first;
+  const quarters = first.most[0] - first.least[0] >= first.most[2] - first.least[2] ? 0 : 1;
+  const wide = turned(quarters);
+  return dot(mean(normals), wide.axes[2]) < 0 ? turned(quarters + 2) : wide;
+}
 
+function measured(axes: vectors.Axes, { shapes }: Scene, points: DrawnPoints | undefined): Setting {
   const seen = sampled(points?.positions).map((point) => alongAxes(axes, point));
   const drawn = shapes
-    .flatMap(({ shape }) => outlinesOf(shape, 0, up))
+    .flatMap(({ shape }) => outlinesOf(shape, 0, axes[1]))
     .flatMap(({ lines, dots = [] }) => [...lines.flat(), ...dots])
     .map((point) => alongAxes(axes, point));
   const rangeOf = (axis: 0 | 1 | 2) => {

@@ -12,7 +12,7 @@ import { gridStepOf, settingOf, type Setting } from './setting';
 export type StageListener = (drawn: Drawn) => void;
 
 /** In degrees. So narrow a lens, from far above, gives a plan with next to no perspective. */
-const VIEWS = { whole: { fov: 32, tilt: 48, turn: 24 }, above: { fov: 3, tilt: 0.01, turn: 0 } };
+const VIEWS = { whole: { fov: 32, tilt: 50, turn: 18 }, above: { fov: 3, tilt: 0.01, turn: 0 } };
 export type View = keyof typeof VIEWS;
 
 const TURN = MathUtils.degToRad(10);
@@ -93,7 +93,7 @@ export class Stage {
     const middle = new Box3(new Vector3(...least), new Vector3(...most)).getCenter(controls.target);
     const back = new Vector3().setFromSphericalCoords(1, MathUtils.degToRad(tilt), MathUtils.degToRad(turn));
     const toEye = new Matrix4().lookAt(back, new Vector3(), camera.up).transpose();
-    const slope = Math.tan(MathUtils.degToRad(fov / 2)) * (view === 'above' ? 0.88 : 1.04);
+    const slope = Math.tan(MathUtils.degToRad(fov / 2)) * (view === 'above' ? 0.9 : 1);
     const aspect = element.clientWidth / element.clientHeight;
     // As near as leaves every corner in view.
     const distances = [least[0], most[0]].flatMap((x) =>
