@@ -4,6 +4,7 @@ import type { BranchEntry, Edit, Result } from '../graph/entries';
 import { forecast, type Forecast } from '../graph/forecast';
 import { memoryJournal } from '../graph/history';
 import { findBranch, findVisit } from '../graph/lookup';
+import type { PendingCall } from '../graph/replay';
 import { draftBranch, type Change, type Draft } from './change';
 import type { OpenRun } from './editing';
 import { contextFor, type RunHooks } from './execute';
@@ -20,10 +21,15 @@ export interface Preview extends Forecast {
 
 class Refused extends Error {}
 
+interface DryHooks extends RunHooks {
+  /** The effects that run all the same. */
+  allows?: (call: PendingCall) => boolean;
+}
+
 /** A replay of a branch that `history` has, in memory and with effects refused. It ends only if none is needed. */
-export async function replayDry(host: Host, { file, history }: OpenRun, branch: BranchEntry, hooks: RunHooks = {}) {
+export async function replayDry(host: Host, { file, history }: OpenRun, branch: BranchEntry, hooks: DryHooks = {}) {
   const journal = memoryJournal(history);
-  const gate = () => Promise.reject(new Refused());
+  const gate = (call: PendingCall) => (hooks.allows?.(call) ? undefined : Promise.reject(new Refused()));
   try {
     const context = contextFor(host, file, journal, branch, { ...hooks, gate });
     journal.append({ type: 'end', branch: branch.id, ...(await findAgent(history.header.agent).run(context)) });
@@ -33,10 +39,10 @@ export async function replayDry(host: Host, { file, history }: OpenRun, branch: 
   return findBranch(history, branch.id);
 }
 
-async function dryRun(host: Host, run: OpenRun, draft: Draft, onInputs?: RunHooks['onInputs']) {
+export async function dryRun(host: Host, run: OpenRun, draft: Draft, hooks?: DryHooks) {
   const history = run.history.scratchCopy();
   for (const entry of [...draft.texts, draft.branch]) history.apply(entry);
-  return { history, branch: await replayDry(host, { ...run, history }, draft.branch, { onInputs }) };
+  return { history, branch: await replayDry(host, { ...run, history }, draft.branch, hooks) };
 }
 
 /** What a change would rerun, may rerun and would keep. It writes nothing and calls nothing. */
@@ -57,6 +63,8 @@ export async function previewDraft(host: Host, run: OpenRun, draft: Draft): Prom
 export async function inputsOf(host: Host, run: OpenRun, branch: string, node: string) {
   const { ref } = findVisit(findBranch(run.history, branch), node);
   const seen = new Map<string, unknown>();
-  await dryRun(host, run, await draftBranch(host, run, { branch }), (reached, inputs) => seen.set(reached, inputs));
+  await dryRun(host, run, await draftBranch(host, run, { branch }), {
+    onInputs: (reached, inputs) => seen.set(reached, inputs),
+  });
   return seen.get(ref);
 }

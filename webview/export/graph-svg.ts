@@ -108,8 +108,8 @@ function cardOf({ head, items, x, y, width, height }: Card, measure: Measure) {
     }),
     ...items.slice(1, 2).map((row) => element('path', { d: `M${x},${row.y} h${width}`, stroke: RULE })),
     ...items.flatMap((item) => itemOf(item, measure)),
-    mark
-      ? text(MARKS[mark].text, { x: x + width - 4, y: y - 3, fill: QUIET, 'font-size': 9, 'text-anchor': 'end' })
+    badge
+      ? text(MARKS[badge].text, { x: x + width - 4, y: y - 3, fill: QUIET, 'font-size': 9, 'text-anchor': 'end' })
       : '',
   );
 }
