@@ -1,9 +1,10 @@
 import { inputError } from '../errors';
 import type { Agent } from './agent';
 import { cotAgent, directAgent } from './baselines/agents';
+import { gcaAgent } from './gca/agent';
 import { retacAgent } from './retac/agent';
 
-export const AGENTS: readonly Agent[] = [retacAgent, directAgent, cotAgent];
+export const AGENTS: readonly Agent[] = [retacAgent, gcaAgent, directAgent, cotAgent];
 
 /** The operations that some agent has besides the common ones. */
 export const AGENT_OPERATIONS = AGENTS.flatMap(({ operations = [] }) => operations);

@@ -19,4 +19,11 @@ export interface Role<In extends RoleInputs, Reply> {
   template: string;
 }
 
+export const role = <In extends RoleInputs, Reply>(
+  name: string,
+  template: string,
+  reply: z.ZodType<Reply>,
+  inputs: z.ZodType<In>,
+): Role<In, Reply> => ({ name, template, reply, inputs });
+
 export type AnyRole = Role<RoleInputs, unknown>;

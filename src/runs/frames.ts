@@ -4,7 +4,8 @@ import { access, mkdir, open, readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, failure, inputError, messageOf } from '../errors';
-import { Sampling, type Frame } from '../frame';
+import { Sampling } from '../frame';
+import type { ShownFrame } from '../models/model';
 import type { Store } from '../storage/store';
 import type { Report } from '../worker/api';
 import type { Worker } from '../worker/client';
@@ -57,12 +58,15 @@ export async function restoreFrames(paths: string[], recorded: Sampling, context
 }
 
 /** The JPEG for a model request. It is the same bytes every time, so that an endpoint's prefix cache hits. */
-export async function readFrame(frame: Frame, longSide: number, context: MediaContext): Promise<Buffer> {
+export async function readFrame(frame: ShownFrame, longSide: number, context: MediaContext): Promise<Buffer> {
   const { store, worker } = context;
   const readBlob = () =>
     readFile(store.blobPath(frame.digest)).catch(() => {
       throw failure(`Frame ${frame.id} is missing from ${store.blobFolder}.`, 'Rerun to rebuild it from the media.');
     });
+  const { marking } = frame;
+  if (marking)
+    return Buffer.from(await worker.call('media.mark', { jpeg: await readBlob(), marking, longSide }, context));
   if (Math.max(frame.width, frame.height) <= longSide) return readBlob();
 
   const copy = store.cachePath('shrunk', { digest: frame.digest, longSide });

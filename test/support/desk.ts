@@ -80,11 +80,18 @@ export async function desk({
     endpoint,
     server,
     async ask(
-      { question = 'Which appears first?', choices = ['table', 'lamp', 'stool'], ...options } = {},
+      {
+        question = 'Which appears first?',
+        choices = ['table', 'lamp', 'stool'],
+        media = [SAMPLE_VIDEO],
+        agent,
+        ...options
+      } = {},
       hooks = {},
     ) {
       const asking = {
-        media: [SAMPLE_VIDEO],
+        media,
+        agent,
         question,
         choices,
         out: file,

@@ -1,6 +1,6 @@
 // What each role is shown. These schemas are the variables of the templates.
 import * as z from 'zod';
-import { ShownFrames, type Role, type RoleInputs } from '../../models/role';
+import { role, ShownFrames, type Role } from '../../models/role';
 import { Definition } from '../../operations/toolbox';
 import { Asked } from '../task';
 import {
@@ -26,13 +26,6 @@ import planCheckText from './templates/plan_check.md';
 import plannerText from './templates/planner.md';
 import reasonCheckText from './templates/reason_check.md';
 import reasonerText from './templates/reasoner.md';
-
-const role = <In extends RoleInputs, Reply>(
-  name: string,
-  template: string,
-  reply: z.ZodType<Reply>,
-  inputs: z.ZodType<In>,
-): Role<In, Reply> => ({ name, template, reply, inputs });
 
 export type InputsOf<R> = R extends Role<infer In, unknown> ? In : never;
 

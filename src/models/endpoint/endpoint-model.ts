@@ -1,12 +1,11 @@
 import { failure, inputError } from '../../errors';
-import type { Frame } from '../../frame';
 import { digestOf, digestOfBytes } from '../../graph/digest';
 import type { Try } from '../../graph/entries';
 import type { CallContext } from '../../graph/graph';
 import { shapeOf } from '../../json-schema';
 import { faultOf, render } from '../../prompts/template';
 import { brief, lineAt } from '../../text';
-import type { Model, PromptRequest, Question } from '../model';
+import type { Model, PromptRequest, Question, ShownFrame } from '../model';
 import { portable } from '../portable-schema';
 import { DEFAULT_IMAGE_SIZE, type ModelSpec } from '../spec';
 import type { Endpoint, Message } from './endpoint';
@@ -18,7 +17,7 @@ export const TRIES = 3;
 export interface Surroundings {
   /** Asked only when a call is made: a preview needs no address. */
   endpoint(spec: ModelSpec): Promise<Endpoint>;
-  readFrame(frame: Frame, longSide: number): Promise<Buffer>;
+  readFrame(frame: ShownFrame, longSide: number): Promise<Buffer>;
   signal?: AbortSignal | undefined;
 }
 
@@ -38,7 +37,12 @@ export class EndpointModel implements Model {
     const body: PromptRequest = {
       role: question.role,
       model,
-      frames: question.frames.map(({ id, time, digest }) => ({ id, time, digest })),
+      frames: question.frames.map(({ id, time, digest, marking }) => ({
+        id,
+        time,
+        digest,
+        ...(marking && { marking }),
+      })),
       prompt: promptOf(question),
       schema: portable(question.replySchema),
     };

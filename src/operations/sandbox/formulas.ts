@@ -13,7 +13,7 @@ import { describeIssues } from '../../validation';
 import { Box } from '../detection/record';
 
 /** What code may have in hand. A formula is offered with any of its own. */
-export type ValueType = 'point' | 'pose' | 'camera' | 'box' | 'compass';
+export type ValueType = 'point' | 'pose' | 'camera' | 'box';
 
 interface Formula {
   name: string;
@@ -129,7 +129,7 @@ export const FORMULAS: readonly Formula[] = [
     "Reads a rotation, in first's axes. Positive is a pan to the right, a tilt up, a clockwise roll.",
   ),
   formula(
-    [...SPATIAL, 'compass'],
+    SPATIAL,
     'compassPointOf(direction: Vec3, compass: Compass): string',
     [Vec3, z.object({ north: Vec3, east: Vec3 })],
     compassPointOf,
