@@ -75,7 +75,7 @@ export const boxBetween = (axes: Axes, { low, high }: Bounds): OrientedBox => ({
  * The yaw of the rectangle of least perimeter around the points, seen from above. Least area would not do: for the
  * two sides that a camera sees of a box, the diagonal gives the same area.
  */
-export function yawOf(points: readonly Vec3[], up: Vec3) {
+function yawOf(points: readonly Vec3[], up: Vec3) {
   const [right, forward] = groundAxes(up);
   const flat = thinned(points, 200).map((point) => ({ x: dot(point, right), y: dot(point, forward) }));
   const spanAt = (yaw: number) => {
@@ -110,6 +110,16 @@ function nearestIn({ center, extent, axes }: OrientedBox, point: WorldPoint): Wo
   const offset = alongAxes(axes, subtract(point, center));
   const inside = perAxis((axis) => Math.max(-extent[axis] / 2, Math.min(extent[axis] / 2, offset[axis])));
   return add(center, fromAxes(axes, inside));
+}
+
+/** The share of `part` that lies in `whole`, or within `margin` of it. */
+export function shareWithin(part: OrientedBox, whole: OrientedBox, margin: number) {
+  const thirds = [-1 / 3, 0, 1 / 3];
+  const [length, width, height] = part.extent;
+  const samples = thirds
+    .flatMap((x) => thirds.flatMap((y) => thirds.map((z): Vec3 => [x * length, y * width, z * height])))
+    .map((offset) => add(part.center, fromAxes(part.axes, offset)));
+  return samples.filter((point) => distance(point, nearestIn(whole, point)) <= margin).length / samples.length;
 }
 
 /** The closest points of two solid boxes. Both are convex, so going back and forth between them converges. */

@@ -2,7 +2,7 @@
 import { median } from 'simple-statistics';
 import { sum } from '../lists';
 import { thinned } from './boxes';
-import { fromCamera, toCamera, unproject } from './cameras';
+import { cameraCenter, fromCamera, toCamera, unproject } from './cameras';
 import type { FramePoints } from './cloud';
 import type { Floor } from './floor';
 import { Patch, type Cell, type Rectangle, type View } from './patch';
@@ -42,56 +42,73 @@ export function objectPoints(view: View, [x0, y0, x1, y1]: Rectangle, setting: S
 
 /** How far from a plane, as a share of its depth, a point of it may lie. */
 const FLATNESS = 0.012;
-/** An object spans at least this share of its box, or else it is flush with what surrounds it, as a door is. */
-const SPAN = 0.3;
+/** What spans less of its box than this, both across and down, may be only a piece of the object or an intruder. */
+const MOST = 0.7;
+/** A surface with this share of its cells in the box ends there. */
+const ENCLOSED = 0.9;
 
 function fromDepth(view: View, box: Rectangle, { up, floor }: Setting) {
-  const patch = new Patch(view, box);
-  const above = patch.cells.filter(({ point }) => !up || !floor || dot(point, up) > floor.level + floor.thickness);
-  // Each try takes less for background. The last finds a rug.
-  for (const cells of [up ? withoutPlanes(patch, above, up) : [], above, patch.cells]) {
-    const object = likeliest(patch.surfaces(cells), box, view);
-    if (object.length >= FEWEST && (cells === patch.cells || spanOf(object, box) >= SPAN))
-      return object.map(({ point }) => point);
+  const patch = new Patch(view, box, up);
+  const above = patch.cells.filter(({ level }) => !floor || level > floor.level + floor.thickness);
+  const planes = up ? planesAround(patch, above, up, cameraCenter(view.extrinsics)) : [];
+  const without = (background: typeof planes) =>
+    above.filter((cell) => !background.some(({ cells }) => cells.has(cell)));
+  // An object may be flush with a wall as a door is, with a table as a book is, or with the floor as a rug is.
+  const tries = [
+    () => without(planes),
+    () => without(planes.filter(({ isLevel }) => isLevel)),
+    () => above,
+    () => patch.cells,
+  ];
+  let best: ReturnType<typeof likeliest>;
+  for (const cells of tries) {
+    const next = likeliest(patch.surfaces(cells()), box, view);
+    // Or the little that was found is all that shows of it, behind what this try let in.
+    if (best && next && next.depth < best.depth * (1 - FLATNESS) && next.enclosed < ENCLOSED) break;
+    best = next ?? best;
+    if (best && Math.max(...best.span) >= MOST) break;
   }
-  return [];
+  return best?.cells.map(({ point }) => point) ?? [];
 }
 
-/** Without the walls and the table tops that run into the box from around it. */
-function withoutPlanes(patch: Patch, cells: readonly Cell[], up: Vec3) {
+/** The walls and the table tops that run into the box from around it. */
+function planesAround(patch: Patch, cells: readonly Cell[], up: Vec3, eye: WorldPoint) {
   const around = thinned(
     cells.filter(({ inside }) => !inside),
     80,
   );
-  let [rest, unexplained] = [cells, around];
-  for (let planes = 0; planes < 3; planes++) {
-    const { holds, count } = widestPlane(unexplained, up);
-    if (count < Math.max(around.length * 0.15, 6)) break;
-    // The same plane may slice the object further on, as a table's top does a chair's back.
-    const reaching = patch.surfaces(rest.filter(holds)).filter((surface) => surface.some(({ inside }) => !inside));
-    const background = new Set(reaching.flat());
-    rest = rest.filter((cell) => !background.has(cell));
+  const planes: { isLevel: boolean; cells: Set<Cell> }[] = [];
+  for (let unexplained = around; planes.length < 3;) {
+    const { holds, count, isLevel } = widestPlane(unexplained, up, eye);
+    if (count < Math.max(around.length * 0.1, 6)) break;
+    const held = cells.filter(holds);
+    // A wall shows through gaps. A table's level may also slice the object further on, as it does a chair's back.
+    const reaching = isLevel ? patch.surfaces(held).filter((surface) => surface.some(({ inside }) => !inside)) : [held];
+    planes.push({ isLevel, cells: new Set(reaching.flat()) });
     unexplained = unexplained.filter((cell) => !holds(cell));
   }
-  return rest;
+  return planes;
 }
 
 /** The level or upright plane that holds most of the cells, among a fixed choice, so that the result never varies. */
-function widestPlane(cells: readonly Cell[], up: Vec3) {
-  let best = { holds: (_: Cell) => false, count: 0 };
-  thinned(cells, 10).forEach(({ point }, at, chosen) => {
+function widestPlane(cells: readonly Cell[], up: Vec3, eye: WorldPoint) {
+  let best = { holds: (_: Cell) => false, count: 0, isLevel: false };
+  thinned(cells, 10).forEach(({ point, depth }, at, chosen) => {
     const walls = [1, 3].map((skip) => cross(subtract(chosen[(at + skip) % chosen.length]?.point ?? point, point), up));
-    for (const normal of [up, ...walls.filter((wall) => wall.some(Boolean)).map(normalize)]) {
+    for (const normal of [up, ...walls.map(normalize)]) {
       const offset = dot(normal, point);
+      // A plane that is seen edge on holds a whole row or column of cells, whatever they show.
+      if (Math.abs(dot(normal, eye) - offset) < depth * (normal === up ? 0.08 : 0.3)) continue;
       const holds = (cell: Cell) => Math.abs(dot(normal, cell.point) - offset) < FLATNESS * cell.depth;
-      const count = cells.filter(holds).length;
-      if (count > best.count) best = { holds, count };
+      let count = 0;
+      for (const cell of cells) if (holds(cell)) count++;
+      if (count > best.count) best = { holds, count, isLevel: normal === up };
     }
   });
   return best;
 }
 
-/** The share of the box that the cells' own bounding box covers. */
+/** The shares of the box's width and height that the cells span. */
 function spanOf(cells: readonly Cell[], [x0, y0, x1, y1]: Rectangle) {
   let [left, top, right, bottom] = [x1, y1, x0, y0];
   for (const { x, y } of cells) {
@@ -100,23 +117,29 @@ function spanOf(cells: readonly Cell[], [x0, y0, x1, y1]: Rectangle) {
     right = Math.max(right, x);
     bottom = Math.max(bottom, y);
   }
-  return ((right - left + 1) * (bottom - top + 1)) / ((x1 - x0 + 1) * (y1 - y0 + 1));
+  return [(right - left + 1) / (x1 - x0 + 1), (bottom - top + 1) / (y1 - y0 + 1)] as const;
 }
 
-/** A detector's box is tight, so the object is the surface that fills it and ends there, with the loose parts beside it. */
+/** A detector's box is tight, so the object is what fills it and ends there: one surface, or parts at one depth. */
 function likeliest(surfaces: readonly Cell[][], box: Rectangle, { intrinsics }: View) {
   const parts = surfaces.flatMap((surface) => {
     const cells = surface.filter(({ inside }) => inside);
     if (cells.length < FEWEST) return [];
-    const enclosed = cells.length / surface.length;
     const depth = median(thinned(cells, 31).map((cell) => cell.depth));
-    return { cells, enclosed, depth, score: spanOf(cells, box) * enclosed ** 3 * cells.length ** 0.25 };
+    return { cells, depth, enclosed: cells.length / surface.length };
   });
-  const [main, ...others] = parts.sort((a, b) => b.score - a.score);
-  if (!main) return [];
-  const reach = (Math.min(box[2] - box[0], box[3] - box[1]) / intrinsics[0][0]) * main.depth * 0.6;
-  const loose = others.filter(({ enclosed, depth }) => enclosed > 0.9 && Math.abs(depth - main.depth) < reach);
-  return main.cells.concat(...loose.map(({ cells }) => cells));
+  const across = Math.min(box[2] - box[0], box[3] - box[1]) / intrinsics[0][0];
+  return parts
+    .map((main) => {
+      const isBeside = ({ enclosed, depth }: typeof main) =>
+        enclosed > ENCLOSED && Math.abs(depth / main.depth - 1) < 0.6 * across;
+      const others =
+        Math.min(...spanOf(main.cells, box)) < MOST ? parts.filter((part) => part !== main && isBeside(part)) : [];
+      const cells = main.cells.concat(...others.map((part) => part.cells));
+      const span = spanOf(cells, box);
+      return { ...main, cells, span, score: span[0] * span[1] * main.enclosed ** 3 * main.cells.length ** 0.25 };
+    })
+    .sort((a, b) => b.score - a.score)[0];
 }
 
 /** Features within this ratio of depth may be of one object. */

@@ -1,8 +1,8 @@
 // A box of a depth map and its surroundings, as a coarse grid whose neighbouring cells can be joined into surfaces.
 import { cameraAxes, toCamera } from './cameras';
 import type { FramePoints } from './cloud';
-import type { Extrinsics, Intrinsics } from './space';
-import { pointAt, type WorldPoint } from './vectors';
+import type { Extrinsics, Intrinsics, Vec3 } from './space';
+import { dot, pointAt, type WorldPoint } from './vectors';
 
 /** x0, y0, x1, y1 in pixels. */
 export type Rectangle = readonly [number, number, number, number];
@@ -23,6 +23,8 @@ export interface Cell {
   x: number;
   y: number;
   depth: number;
+  /** Along `up`; NaN if that is unknown. */
+  level: number;
   /** In the box, rather than around it. */
   inside: boolean;
 }
@@ -31,16 +33,23 @@ export interface Cell {
 const CELLS = 700;
 /** Of each side of the box, how much is looked at beyond it. */
 const SURROUND = 0.15;
-/** How many cells' widths a surface may recede from one cell to the next, and how much depth may be noise. */
-const [SLOPE, NOISE] = [3, 0.02];
+/** How many cells' widths a surface may recede from one cell to the next. A level one is often seen at a glance. */
+const [SLOPE, LEVEL_SLOPE] = [1.5, 8];
+/** As a share of depth. */
+const NOISE = 0.015;
 
 export class Patch {
   readonly cells: Cell[] = [];
   private readonly grid: (Cell | undefined)[];
   private readonly neighbours: number[];
-  private readonly step: number;
+  /** A cell's width, as a share of its depth. */
+  private readonly width: number;
 
-  constructor({ points: { positions, pixels }, extrinsics, intrinsics, width, height }: View, box: Rectangle) {
+  constructor(
+    { points: { positions, pixels }, extrinsics, intrinsics, width, height }: View,
+    box: Rectangle,
+    up: Vec3 | undefined,
+  ) {
     const [x0, y0, x1, y1] = box;
     const count = pixels.length / 2;
     // A cell narrower than the points' spacing would leave gaps in every surface.
@@ -76,12 +85,19 @@ export class Patch {
       const x = pixels[2 * at] ?? NaN;
       const y = pixels[2 * at + 1] ?? NaN;
       const inside = x >= x0 && x <= x1 && y >= y0 && y <= y1;
-      const cell = { index, point: pointAt(positions, at), x, y, depth: depths[index] ?? NaN, inside };
+      const point = pointAt(positions, at);
+      const cell = { index, point, level: up ? dot(point, up) : NaN, x, y, depth: depths[index] ?? NaN, inside };
       this.cells.push(cell);
       this.grid[index] = cell;
     });
     this.neighbours = [1, columns - 1, columns, columns + 1].flatMap((offset) => [offset, -offset]);
-    this.step = (SLOPE * size) / intrinsics[0][0] + NOISE;
+    this.width = size / intrinsics[0][0];
+  }
+
+  private areJoined(a: Cell, b: Cell) {
+    const depth = Math.min(a.depth, b.depth);
+    const isLevel = Math.abs(a.level - b.level) < (depth * this.width) / 3;
+    return Math.abs(a.depth - b.depth) <= depth * ((isLevel ? LEVEL_SLOPE : SLOPE) * this.width + NOISE);
   }
 
   /** These cells, in groups that hang together with no jump in depth. */
@@ -93,11 +109,11 @@ export class Patch {
       if (!open[seed.index]) continue;
       open[seed.index] = 0;
       const surface = [seed];
-      for (const { index, depth } of surface) {
+      for (const cell of surface) {
         for (const offset of this.neighbours) {
-          const at = index + offset;
+          const at = cell.index + offset;
           const next = at >= 0 && at < open.length && open[at] === 1 ? this.grid[at] : undefined;
-          if (!next || Math.abs(next.depth - depth) > this.step * Math.min(depth, next.depth)) continue;
+          if (!next || !this.areJoined(cell, next)) continue;
           open[at] = 0;
           surface.push(next);
         }

@@ -1,8 +1,9 @@
 // From what single frames show of objects, to the objects.
 import { median } from 'simple-statistics';
-import { axesAt, boundsAlong, boxBetween, perAxis, separation, thinned, yawOf, type OrientedBox } from './boxes';
+import { sum } from '../lists';
+import { axesAt, boundsAlong, boxBetween, perAxis, separation, thinned, type OrientedBox } from './boxes';
 import type { Vec3 } from './space';
-import { distance, norm } from './vectors';
+import { distance, norm, radians } from './vectors';
 
 export interface Sighting {
   box: OrientedBox;
@@ -58,15 +59,22 @@ export function typicalOf<S extends Sighting>(group: readonly S[]) {
 
 /**
  * The upright box around the points of several sightings. Each shows some sides only, so each face lies where the
- * farthest put it; but the more whole views there are, the more of them must agree, since one may hold background.
+ * farthest put it; but the more views there are, the more of them must agree, since one may hold background.
  */
-export function boxAround(group: readonly (Sighting & { points: readonly Vec3[] })[], up: Vec3) {
+export function boxAround(group: readonly { points: readonly Vec3[]; yaw: number; partial: boolean }[], up: Vec3) {
   const views = group.map(({ points }) => thinned(points, 600));
-  const doubted = Math.floor(group.filter(({ partial }) => !partial).length / 3);
-  const yaw = yawOf(views.flat(), up);
+  const doubted = Math.floor(sum(group.map(({ partial }) => (partial ? 0.5 : 1))) / 3.5);
+  // The yaw that most views come near, where a quarter turn makes no difference.
+  const yaws = group.map(({ yaw }) => yaw);
+  const accord = yaws.map((yaw) => sum(yaws.map((other) => Math.cos(radians(2 * (yaw - other))) ** 16)));
+  const yaw = yaws[accord.indexOf(Math.max(...accord))] ?? 0;
   const axes = axesAt(yaw, up);
   const bounds = views.map((points) => boundsAlong(axes, points));
   const low = perAxis((axis) => bounds.map((one) => one.low[axis]).sort((a, b) => a - b)[doubted] ?? NaN);
   const high = perAxis((axis) => bounds.map((one) => one.high[axis]).sort((a, b) => b - a)[doubted] ?? NaN);
-  return { ...boxBetween(axes, { low, high }), yaw };
+  const { center, extent } = boxBetween(axes, { low, high });
+  const [length, width, height] = extent;
+  return length >= width
+    ? { center, extent, yaw }
+    : { center, extent: [width, length, height] satisfies Vec3, yaw: (yaw + 90) % 180 };
 }

@@ -1,10 +1,10 @@
 // Objects in 3D as records hold them, and how one frame's locations become objects.
 import * as z from 'zod';
-import { axesAt, pointsIn, WORLD_AXES, type OrientedBox } from '../../geometry/boxes';
+import { axesAt, pointsIn, shareWithin, WORLD_AXES, type OrientedBox } from '../../geometry/boxes';
 import type { Cloud } from '../../geometry/cloud';
 import { boxAround, groupSightings, typicalOf } from '../../geometry/sightings';
 import { Vec3, type Space } from '../../geometry/space';
-import { dot } from '../../geometry/vectors';
+import { dot, norm } from '../../geometry/vectors';
 import type { Shape } from '../../graph/figures';
 import { groupBy, unique } from '../../lists';
 import { upIn, type Surroundings } from './define';
@@ -92,7 +92,10 @@ export async function instancesOf(solids: readonly Solid[], { space, cloud }: Su
   function merged(group: ReturnType<typeof sightingOf>[]): Instance {
     const { typical, center } = typicalOf(group);
     const { object, extent, yaw, axes } = typical.solid;
-    const views = group.length === 1 ? [] : group.map((one) => ({ ...one, points: pointsOf(one.solid, space, scene) }));
+    const views =
+      group.length === 1
+        ? []
+        : group.map((one) => ({ ...one, yaw: one.solid.yaw ?? 0, points: pointsOf(one.solid, space, scene) }));
     const filled = views.filter(({ points }) => points.length > 0);
     const box = up && filled.length > 0 ? boxAround(filled, up) : undefined;
     const best = group
@@ -102,15 +105,22 @@ export async function instancesOf(solids: readonly Solid[], { space, cloud }: Su
     return {
       object,
       frame_ids: unique(best.flatMap(framesOf)),
-      ...(box ? { center: box.center, extent: box.extent, yaw: box.yaw } : { center, extent, yaw, axes }),
+      ...(box ?? { center, extent, yaw, axes }),
       score: scores.length > 0 ? Math.max(...scores) : undefined,
       partial: best[0]?.partial,
     };
   }
 
-  return [...groupBy(solids, ({ object }) => object).values()].flatMap((named) =>
-    groupSightings(named.map(sightingOf), radius)
-      .map(merged)
-      .sort((a, b) => b.frame_ids.length - a.frame_ids.length),
-  );
+  // A detector often draws a second box, around a part of an object. Two objects cannot fill one place.
+  function isPartOf(part: Instance, whole: Instance) {
+    if (part.frame_ids.length === 0 || norm(part.extent) >= norm(whole.extent)) return false;
+    return shareWithin(boxOf(part, space), boxOf(whole, space), 0.05 * norm(whole.extent)) > 0.9;
+  }
+
+  return [...groupBy(solids, ({ object }) => object).values()].flatMap((named) => {
+    const all = groupSightings(named.map(sightingOf), radius).map(merged);
+    return all
+      .filter((one) => !all.some((other) => isPartOf(one, other)))
+      .sort((a, b) => b.frame_ids.length - a.frame_ids.length);
+  });
 }
