@@ -75,7 +75,7 @@ export const boxBetween = (axes: Axes, { low, high }: Bounds): OrientedBox => ({
  * The yaw of the rectangle of least perimeter around the points, seen from above. Least area would not do: for the
  * two sides that a camera sees of a box, the diagonal gives the same area.
  */
-function yawOf(points: readonly Vec3[], up: Vec3) {
+export function yawOf(points: readonly Vec3[], up: Vec3) {
   const [right, forward] = groundAxes(up);
   const flat = thinned(points, 200).map((point) => ({ x: dot(point, right), y: dot(point, forward) }));
   const spanAt = (yaw: number) => {
