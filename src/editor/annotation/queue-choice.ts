@@ -1,0 +1,68 @@
+// Which failures to go through, and how. What a caller does not say, the user is asked.
+import { dirname } from 'node:path';
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import { inputError } from '../../errors';
+import { MANIFEST_FILE } from '../../evaluation/format';
+import { count } from '../../text';
+import { withoutIcons } from '../commands/notices';
+
+const MAX_LISTED = 200;
+const USUAL_SAMPLE = 50;
+
+export const QueueChoice = z.object({
+  folder: z.string(),
+  variant: z.string().optional(),
+  questions: z.array(z.string()).optional(),
+  /** If this is given, nothing is asked. */
+  blind: z.boolean().optional(),
+  sample: z.int().positive().optional(),
+  seed: z.int().nonnegative().optional(),
+});
+export type QueueChoice = z.infer<typeof QueueChoice>;
+
+export async function pickEvaluation() {
+  const manifests = await vscode.workspace.findFiles(`**/${MANIFEST_FILE}`, '**/node_modules/**', MAX_LISTED);
+  const items = manifests
+    .map(({ fsPath }) => dirname(fsPath))
+    .sort()
+    .map((folder) => ({ folder, label: withoutIcons(vscode.workspace.asRelativePath(folder)) }));
+  if (items.length === 0) throw inputError('This workspace has no evaluation.', '"retac eval" makes one.');
+  return (items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, { title: 'Annotate' }))?.folder;
+}
+
+async function askNumber(prompt: string, usual: number, least: number) {
+  const validateInput = (text: string) =>
+    /^\d{1,9}$/.test(text.trim()) && Number(text) >= least ? undefined : `Give a whole number from ${least}.`;
+  const text = await vscode.window.showInputBox({ title: 'Sample', prompt, value: String(usual), validateInput });
+  return text === undefined ? undefined : Number(text);
+}
+
+/** `before` is how this evaluation was last gone through. It comes first, so that Enter resumes. */
+export async function askHow(choice: QueueChoice, failures: number, before: QueueChoice | undefined) {
+  const all = count(failures, 'wrong answer');
+  const ways = [false, true].flatMap((sampled) =>
+    [false, true].map((blind) => ({
+      label: `$(${blind ? 'eye-closed' : 'eye'}) ${sampled ? 'A sample by task' : `All ${all}`}${blind ? ', blind' : ''}`,
+      description: blind ? "without the verifier's verdicts or anyone else's labels" : '',
+      sampled,
+      how: { blind },
+    })),
+  );
+  const { blind = false, sample, seed } = before ?? {};
+  const resume = {
+    label: '$(debug-continue) Go on as before',
+    description: `${sample === undefined ? `all ${all}` : `a sample of ${sample}, seed ${seed ?? 0}`}${blind ? ', blind' : ''}`,
+    sampled: false,
+    how: { blind, sample, seed },
+  };
+  const way = await vscode.window.showQuickPick(before ? [resume, ...ways] : ways, {
+    title: 'Annotate where the failures begin',
+    placeHolder: 'It starts at the first one that you have not labelled',
+  });
+  if (!way?.sampled) return way && { ...choice, ...way.how };
+  const size = await askNumber(`How many of the ${all}?`, Math.min(USUAL_SAMPLE, failures), 1);
+  if (size === undefined) return undefined;
+  const lot = await askNumber('Seed. Annotators who give the same get the same sample.', 0, 0);
+  return lot === undefined ? undefined : { ...choice, ...way.how, sample: size, seed: lot };
+}
