@@ -67,7 +67,7 @@ export function editableTaxonomy(host: Pick<Host, 'folder'>) {
   return file;
 }
 
-type Labelled = Pick<Visit, 'kind' | 'stage' | 'outcome' | 'effect'> | 'frame' | 'box' | 'run';
+type Labelled = Pick<Visit, 'kind' | 'stage' | 'outcome' | 'effect'> | 'image' | 'box' | 'run';
 
 /** The names by which a stage's `nodes` can claim something, the most telling first. */
 function traitsOf(labelled: Labelled, { result }: Pick<Branch, 'result'>) {

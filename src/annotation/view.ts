@@ -62,7 +62,7 @@ export function annotationOf(history: History, branch: Branch, viewer: Viewer): 
     taxonomy,
     likely: {
       nodes: Object.fromEntries(visits.map((visit) => [visit.ref, likely(visit)])),
-      frame: likely('frame'),
+      frame: likely('image'),
       box: likely('box'),
       run: likely('run'),
     },

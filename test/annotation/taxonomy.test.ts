@@ -34,11 +34,11 @@ test("a user's file replaces the default, and labels that it has no stage for ke
   expect(readTaxonomy(host)).toEqual(DEFAULT_TAXONOMY);
   writeFileSync(
     file,
-    '\uFEFF// Ours\r\n{"stages": [{"id": "sight", "title": "Sight", "key": "s", "nodes": ["frame"]},]}',
+    '\uFEFF// Ours\r\n{"stages": [{"id": "sight", "title": "Sight", "key": "s", "nodes": ["image"]},]}',
   );
   const taxonomy = readTaxonomy({ folder: host.folder });
   expect(taxonomy.stages).toMatchObject([{ key: 'S' }]);
-  expect(defaultStage(taxonomy, 'frame', {})).toBe('sight');
+  expect(defaultStage(taxonomy, 'image', {})).toBe('sight');
   expect(describeFault(taxonomy, { stage: 'planning', category: 'gone' })).toBe('planning: gone');
   expect(readTaxonomy(host)).toEqual((editableTaxonomy(host), taxonomy));
 });

@@ -29,7 +29,8 @@ export async function annotateEvaluation(workbench: Workbench, argument: unknown
   const wanted = { ...given, folder: folderOf(given.folder) };
   const { length } = failuresOf(readEvaluation(wanted.folder), wanted);
   if (length === 0) return notify('info', 'There is no wrong answer to annotate among these.');
-  const choice = wanted.blind === undefined ? await askHow(wanted, length, remembered(workbench, keyOf(wanted))) : wanted;
+  const choice =
+    wanted.blind === undefined ? await askHow(wanted, length, remembered(workbench, keyOf(wanted))) : wanted;
   if (!choice) return;
   await show(workbench, choice);
   for (const key of [LAST, keyOf(choice)]) await workbench.context.workspaceState.update(key, choice);
@@ -62,7 +63,8 @@ async function show(workbench: Workbench, choice: QueueChoice, restored?: vscode
 
   const title = `Annotate ${basename(folder)}`;
   const panel =
-    restored ?? vscode.window.createWebviewPanel(QUEUE_VIEW, title, vscode.ViewColumn.Active, { retainContextWhenHidden: true });
+    restored ??
+    vscode.window.createWebviewPanel(QUEUE_VIEW, title, vscode.ViewColumn.Active, { retainContextWhenHidden: true });
   open?.dispose();
   open = panel;
   const showReport = () => vscode.commands.executeCommand('retac.labelReport', { folder, variant });

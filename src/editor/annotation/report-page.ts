@@ -17,13 +17,19 @@ const text = (tag: string, words: string, attributes = {}) => element(tag, attri
 function tableOf(table: Table) {
   const numeric = numericColumns(table);
   const row = (tag: string, cells: string[]) =>
-    element('tr', {}, ...cells.map((cell, column) => text(tag, cell, { class: numeric[column] ? 'number' : undefined })));
+    element(
+      'tr',
+      {},
+      ...cells.map((cell, column) => text(tag, cell, { class: numeric[column] ? 'number' : undefined })),
+    );
   const body = table.rows.map((cells) => row('td', cells.map(spellCell)));
   return element(
     'section',
     {},
     text('h2', table.title),
-    body.length > 0 ? element('table', {}, element('thead', {}, row('th', table.columns)), element('tbody', {}, ...body)) : '',
+    body.length > 0
+      ? element('table', {}, element('thead', {}, row('th', table.columns)), element('tbody', {}, ...body))
+      : '',
     ...table.notes.map((note) => text('p', note, { class: 'quiet' })),
   );
 }

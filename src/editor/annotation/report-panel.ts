@@ -44,7 +44,11 @@ const studyFor = (workbench: Workbench, scope: Scope) =>
 export function showReport(workbench: Workbench, argument: unknown) {
   const given = argument instanceof vscode.Uri ? { folder: folderOf(argument.fsPath) } : (argument ?? {});
   const { folder, variant, file } = parseInput(Scope, given, "The command's argument", 'Give {folder, variant}.');
-  const scope = { folder, variant, file: folder === undefined ? placeOf(workbench, { file }) : join(folder, MANIFEST_FILE) };
+  const scope = {
+    folder,
+    variant,
+    file: folder === undefined ? placeOf(workbench, { file }) : join(folder, MANIFEST_FILE),
+  };
   const host = hostOf(workbench, scope);
   const key = JSON.stringify([host.folder, folder, variant]);
   const known = panels.get(key);
