@@ -3,43 +3,16 @@ import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startRunEditor } from '../e2e/run-editor-driver';
 import { retac } from '../support/cli';
+import { printTimes, STOPWATCH, stopwatchOn } from './stopwatch';
 
 const REPEATS = 7;
 const BRANCHES = 50;
-
-// In every frame: the time of the last input, and of the paint that first shows `awaited`. A string, since tsx's
-// helpers do not exist in the page.
-const STOPWATCH = `
-  window.awaited = { selector: '.item', text: '' };
-  function look() {
-    const { selector, text } = window.awaited ?? {};
-    if (!selector || !document.querySelector(selector)?.textContent.includes(text)) return;
-    window.awaited = undefined;
-    requestAnimationFrame(() => setTimeout(() => (window.painted = Date.now())));
-  }
-  // VS Code replaces the frame's first document with the page.
-  const waiting = setInterval(() => {
-    if (!document.getElementById('root')) return;
-    clearInterval(waiting);
-    for (const type of ['keydown', 'pointerup']) addEventListener(type, () => (window.acted = Date.now()), true);
-    new MutationObserver(look).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
-    look();
-  }, 10);
-  setTimeout(() => clearInterval(waiting), 10_000);`;
 
 export default async function bench() {
   const editor = await startRunEditor();
   try {
     const { page, webview, workspace } = editor;
-    const body = webview.locator('body');
-    const painted = () =>
-      body.evaluate(async () => {
-        for (let waited = 0; !window.painted; waited += 20) {
-          if (waited > 5000) throw new Error(`Never shown: ${JSON.stringify(window.awaited)}`);
-          await new Promise((resolve) => setTimeout(resolve, 20));
-        }
-        return window.painted;
-      });
+    const { painted, reacting } = stopwatchOn(webview);
 
     async function opening(name) {
       await editor.closeAll();
@@ -52,15 +25,6 @@ export default async function bench() {
       await new Promise((resolve) => setTimeout(resolve, 1500));
       await webview.locator('.item').first().waitFor();
       return (await painted()) - (await page.evaluate(() => window.acted));
-    }
-
-    async function reacting(act, selector, text = '') {
-      await body.evaluate((_, awaited) => Object.assign(window, { awaited, painted: undefined }) && 0, {
-        selector,
-        text,
-      });
-      await act();
-      return (await painted()) - (await body.evaluate(() => window.acted));
     }
 
     const repeated = async (measure) => {
@@ -118,11 +82,7 @@ export default async function bench() {
     };
     rows.push(['Previewing an edit', 100, await repeated(previewing)]);
 
-    console.log('| Action | Target, ms | Median, ms | Slowest, ms |\n|---|---|---|---|');
-    for (const [action, target, times] of rows) {
-      const sorted = times.toSorted((a, b) => a - b);
-      console.log(`| ${action} | ${target} | ${sorted[sorted.length >> 1]} | ${sorted.at(-1)} |`);
-    }
+    printTimes(rows);
   } finally {
     await editor.close();
   }

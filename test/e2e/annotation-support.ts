@@ -13,7 +13,14 @@ export async function evaluateIn(workspace, failures) {
   const endpoint = await scriptedEndpoint(misreading({ seen: { table: 8, lamp: 24 }, sought: 'stool', misread: 10 }));
   const tools = await toolServer(plantedDetector({ stool: [4, 5, 10] }));
   const rows = Array.from({ length: failures + 1 }, (_, index) =>
-    [`q${index + 1}`, index % 2 ? 'order' : 'first', 'room.mp4', `Which appears first? (${index + 1})`, 'table | lamp | stool', index < failures ? 'A' : 'C'].join(),
+    [
+      `q${index + 1}`,
+      index % 2 ? 'order' : 'first',
+      'room.mp4',
+      `Which appears first? (${index + 1})`,
+      'table | lamp | stool',
+      index < failures ? 'A' : 'C',
+    ].join(),
   );
   writeFileSync(join(workspace, 'questions.csv'), ['id,task,media,question,choices,answer', ...rows].join('\n'));
   const evaluate = async (out, ...more) => {

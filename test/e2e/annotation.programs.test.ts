@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import axe from 'axe-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { failuresOf } from '../../src/annotation/failures';
 import { Labels } from '../../src/annotation/labels';
@@ -9,7 +8,23 @@ import { firstError, open, PROGRAM, TWO } from '../annotation/support';
 import { retac } from '../support/cli';
 import { scratch } from '../support/environment';
 import { ANNOTATOR, evaluateIn, openQueue } from './annotation-support';
-import { button, editor, fill, labelled, node, openSample, page, press, recomputeTo, sees, shareEditor, soon, tab, webview } from './run-editor-steps';
+import {
+  button,
+  editor,
+  fill,
+  labelled,
+  node,
+  openSample,
+  page,
+  press,
+  recomputeTo,
+  sees,
+  seriousFaults,
+  shareEditor,
+  soon,
+  tab,
+  webview,
+} from './run-editor-steps';
 
 shareEditor({ settings: { 'retac.annotator': ANNOTATOR, 'files.simpleDialog.enable': true } });
 
@@ -31,15 +46,6 @@ const chip = (name) => webview.getByRole('radio', { name, exact: true }).first()
 
 const shoot = (name) =>
   process.env.RETAC_SCREENSHOTS && page.screenshot({ path: join(process.env.RETAC_SCREENSHOTS, `labels-${name}.png`) });
-
-async function seriousFaults() {
-  const body = webview.locator('body');
-  await body.evaluate(`${axe.source}; () => {}`);
-  const { violations } = await body.evaluate(() => window.axe.run(document, { preload: false }));
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id} ${target}`));
-}
 
 test('ten failures are labelled by keyboard alone, with three keys or fewer for each', async () => {
   const evidence = ['Asked again, it gave the right answer in 5 of 5 runs, against 0 of 5.'];
@@ -67,7 +73,11 @@ test('ten failures are labelled by keyboard alone, with three keys or fewer for 
   ];
   for (const [index, [keys]] of session.entries()) {
     for (const [at, key] of keys.entries()) {
-      if (index === 0 && at === 1) await webview.locator('.inspector .fields').waitFor().then(() => shoot('queue'));
+      if (index === 0 && at === 1)
+        await webview
+          .locator('.inspector .fields')
+          .waitFor()
+          .then(() => shoot('queue'));
       await press(key.includes('@') ? await keyOf(key) : key);
     }
     await atFailure(index + 2);
@@ -188,7 +198,11 @@ test('in the run editor a node, a frame and a box are labelled, and a proposal i
   ]);
 
   const evidence = ['Asked again, it gave the right answer in 5 of 5 runs, against 0 of 5.'];
-  const proposal = labels.add(PROGRAM, { ...open(file), node: 'reasoning' }, firstError('reasoning', null, { evidence }));
+  const proposal = labels.add(
+    PROGRAM,
+    { ...open(file), node: 'reasoning' },
+    firstError('reasoning', null, { evidence }),
+  );
   await sees('.facts', 'blame (program-labelled) proposes');
   await node('reasoning@0').click();
   await sees('.inspector .label-card', '5 of 5 runs');
@@ -214,7 +228,10 @@ test('in the run editor a node, a frame and a box are labelled, and a proposal i
 test('a sample is labelled to the end in a narrow pane', async () => {
   await page.setViewportSize({ width: 640, height: 950 });
   await openQueue(editor, 'A sample by task');
-  for (const [prompt, text] of [['How many', '11'], ['Seed', '3']]) {
+  for (const [prompt, text] of [
+    ['How many', '11'],
+    ['Seed', '3'],
+  ]) {
     await page.locator('.quick-input-message', { hasText: prompt }).waitFor();
     await editor.quickInput.fill(text);
     await press('Enter');

@@ -1,4 +1,3 @@
-import axe from 'axe-core';
 import { describe, expect, test } from 'vitest';
 import {
   button,
@@ -13,6 +12,7 @@ import {
   press,
   recomputeTo,
   sees,
+  seriousFaults,
   shareEditor,
   soon,
   tab,
@@ -21,15 +21,6 @@ import {
 
 describe('for every eye and pane', () => {
   shareEditor();
-
-  async function seriousFaults() {
-    const body = webview.locator('body');
-    await body.evaluate(`${axe.source}; () => {}`);
-    const { violations } = await body.evaluate(() => window.axe.run(document, { preload: false }));
-    return violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} ${target}: ${failureSummary}`));
-  }
 
   test.each([
     ['Light Modern', 'vscode-light'],

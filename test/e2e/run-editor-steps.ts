@@ -1,4 +1,5 @@
 // What the run editor's tests do and expect, on the editor that a file's tests share.
+import axe from 'axe-core';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { readRun } from '../../src/storage/run-reader';
 import { startRunEditor } from './run-editor-driver';
@@ -50,4 +51,13 @@ export async function recomputeTo(answer) {
   await button('Recompute').click();
   await sees('.answer', answer);
   await webview.locator('.pending-edits').waitFor({ state: 'detached' });
+}
+
+export async function seriousFaults() {
+  const body = webview.locator('body');
+  await body.evaluate(`${axe.source}; () => {}`);
+  const { violations } = await body.evaluate(() => window.axe.run(document, { preload: false }));
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} ${target}: ${failureSummary}`));
 }
