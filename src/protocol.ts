@@ -165,4 +165,5 @@ export interface WebviewSide {
   follow(marks: Marks): void;
   progress(progress: NodeProgress): void;
   compareWith(rival: Rival): void;
+  showSpace(): void;
 }

@@ -23,17 +23,21 @@ afterAll(async () => {
 
 const problem = (text) => page.locator('.markers-panel .monaco-list-row', { hasText: text });
 
-test("the empty side bar's button opens the sample, and both of its runs are listed", async () => {
+test("the empty side bar's button opens the sample, and its runs are listed", async () => {
   await editor.command('View: Show ReTAC');
   await page.locator('.sidebar').getByRole('button', { name: 'Open Sample' }).click();
   await ui.tab('rules.retac').waitFor();
   await ui.treeRow(/Which appears first\?.*VERIFIED · rule-based · room\.mp4/).waitFor();
+  await ui.treeRow(/How far is the couch.*VERIFIED · rule-based/).waitFor();
   await ui.treeRow(/Which appears first\?.*C potted plant · VERIFIED · scripted/).waitFor();
 });
 
 test('a branch that the command line adds appears under its run, and opens', async () => {
   await retac(workspace.folder, ['rerun', '.retac/sample/rules.retac', '--retake', 'reasoning']);
-  await ui.treeRow('rule-based').locator('.monaco-tl-twistie.collapsible').click();
+  await ui
+    .treeRow(/Which appears first\?.*rule-based/)
+    .locator('.monaco-tl-twistie.collapsible')
+    .click();
   await ui.treeRow('main: first run').waitFor();
   await ui.treeRow('rerun-1: retook reasoning').click();
   await editor.webview.getByText('retook reasoning').first().waitFor({ state: 'attached' });

@@ -1,4 +1,4 @@
-// Records the two runs that ship with the sample: `npm run build && npx tsx test/sample/record-runs.ts`.
+// Records the runs that ship with the sample, or those named: `npm run build && npx tsx test/sample/record-runs.ts [NAME...]`.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,14 +9,17 @@ import { scriptedEndpoint } from '../support/scripted-endpoint';
 
 const folder = mkdtempSync(join(tmpdir(), 'retac-sample-'));
 
-async function record(name, flags) {
+const wanted = process.argv.slice(2);
+
+async function record(name, flags, { media = SAMPLE_VIDEO, question = 'Which appears first?' } = {}) {
+  if (wanted.length > 0 && !wanted.includes(name)) return;
   const out = join(SAMPLE_VIDEO, '..', name);
   rmSync(out, { force: true });
   const { status, stdout, stderr } = await retac(folder, [
     'run',
-    SAMPLE_VIDEO,
+    media,
     '--question',
-    'Which appears first?',
+    question,
     '--out',
     out,
     ...flags,
@@ -26,6 +29,11 @@ async function record(name, flags) {
 }
 
 await record('rules.retac', choices('refrigerator', 'potted plant', 'tv'));
+
+await record('distance.retac', [], {
+  media: join(SAMPLE_VIDEO, '../room'),
+  question: 'How far is the couch from the tv, in meters?',
+});
 
 // The frames that the script "sees" are the true ones, from test/fixtures/room-truth.json.
 const endpoint = await scriptedEndpoint(

@@ -63,6 +63,7 @@ const told: WebviewSide = {
     }));
   },
   compareWith: (rival) => setState({ rival, comparison: undefined, dockTab: 'Compare' }),
+  showSpace: () => setState({ dockTab: '3D' }),
 };
 
 export const answerOf = <T>(request: Promise<T>): Promise<Answer<T>> =>

@@ -1,5 +1,5 @@
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { codeOf } from '../../errors';
@@ -11,12 +11,13 @@ import type { Workbench } from '../workbench';
 
 /** The walkthrough's buttons each start from the sample, so that they work in any order. */
 const Opening = z.object({
-  run: z.enum(['rules', 'scripted']).default('rules'),
-  next: z.enum(['edit', 'step', 'prompt']).optional(),
+  run: z.enum(['rules', 'scripted', 'distance']).default('rules'),
+  next: z.enum(['edit', 'space', 'step', 'prompt']).optional(),
 });
 
 const NEXT = {
   edit: { command: 'retac.reveal', kind: 'evidence' },
+  space: { command: 'retac.revealIn3d', kind: 'reasoning' },
   step: { command: 'retac.stepThrough', kind: undefined },
   prompt: { command: 'retac.editPrompt', kind: 'reasoning' },
 };
@@ -39,8 +40,10 @@ async function copySample(context: vscode.ExtensionContext) {
   const home = vscode.workspace.workspaceFolders?.[0]?.uri ?? context.globalStorageUri;
   const [from, to] = [context.asAbsolutePath('media/sample'), join(home.fsPath, '.retac', 'sample')];
   try {
-    await mkdir(to, { recursive: true });
-    for (const name of await readdir(from)) {
+    for (const entry of await readdir(from, { recursive: true, withFileTypes: true })) {
+      if (entry.isDirectory()) continue;
+      const name = relative(from, join(entry.parentPath, entry.name));
+      await mkdir(dirname(join(to, name)), { recursive: true });
       // Not copyFile, which would keep the mode of a read-only installation.
       await writeFile(join(to, name), await readFile(join(from, name)), { flag: 'wx' }).catch((error: unknown) => {
         if (codeOf(error) !== 'EEXIST') throw error;

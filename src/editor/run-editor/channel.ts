@@ -12,7 +12,7 @@ export function connect(webview: vscode.Webview, handlers: HostSide) {
     post: (message) => webview.postMessage(message),
     on: (listener) => void (listening = webview.onDidReceiveMessage(listener)),
     off: () => void listening?.dispose(),
-    eventNames: ['show', 'fail', 'follow', 'progress', 'compareWith'],
+    eventNames: ['show', 'fail', 'follow', 'progress', 'compareWith', 'showSpace'],
     resolver: (name, handler) =>
       isRequest(name) ? (request: unknown) => handler(REQUESTS[name].parse(request)) : undefined,
     // An Error would cross as `{}`.

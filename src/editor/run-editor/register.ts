@@ -49,6 +49,9 @@ export function registerRunEditor(workbench: Workbench): vscode.Disposable[] {
     command('retac.reveal', async (argument) => {
       await withSubject(workbench, argument, reveal);
     }),
+    command('retac.revealIn3d', (argument) =>
+      withSubject(workbench, argument, async (subject) => (await reveal(subject))?.showSpace()),
+    ),
     command('retac.compare', (argument) => withSubject(workbench, argument, compare)),
   ];
 }

@@ -31,7 +31,8 @@ export class Session implements vscode.Disposable {
   private pictures: RunPictures | undefined;
   private shown: { branch: string; newest: string | undefined } | undefined;
   private loaded = false;
-  private waitingRival: Rival | undefined;
+  /** What the page is told once it has loaded. */
+  private waiting: (() => unknown) | undefined;
 
   constructor(
     protected readonly workbench: Workbench,
@@ -64,8 +65,16 @@ export class Session implements vscode.Disposable {
   }
 
   compareWith(rival: Rival) {
-    if (this.loaded) void this.page.compareWith(rival);
-    else this.waitingRival = rival;
+    this.onceLoaded(() => this.page.compareWith(rival));
+  }
+
+  showSpace() {
+    this.onceLoaded(() => this.page.showSpace());
+  }
+
+  private onceLoaded(tell: () => unknown) {
+    if (this.loaded) tell();
+    else this.waiting = tell;
   }
 
   /** Shows another run in the page as it is. */
@@ -153,8 +162,8 @@ export class Session implements vscode.Disposable {
     if (focus.branch === undefined && focus.node === undefined) this.run.setFocus({ branch, node }, this);
     this.loaded = true;
     this.show();
-    if (this.waitingRival) this.compareWith(this.waitingRival);
-    this.waitingRival = undefined;
+    this.waiting?.();
+    this.waiting = undefined;
   }
 
   private show() {
