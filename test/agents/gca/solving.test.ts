@@ -152,7 +152,6 @@ describe('an ambiguous detection', () => {
     expect([red > 200, green > 170, blue < 120]).toEqual([true, true, true]);
     await sharp(Buffer.from(images('chooser')[12].split(',')[1], 'base64'))
       .png()
-      .toFile('/tmp/gca-marked.png');
     expect(run.history.calls.get(choice.effect.call).request.frames[frame - 1].marking.boxes[0]).toEqual({
       box,
       number: 1,
@@ -289,5 +288,4 @@ test("the variants climb the paper's ladder", async () => {
     );
     expect(run.node('result/s4').value.result.center).toEqual(run.node('record/s3').value.center);
   }
-  (await import('node:fs')).writeFileSync('/tmp/gca-prompts.txt', full.solver + '\n=======\n' + full.coder);
 });
