@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { registerBlame } from './editor/blame/register';
 import { registerCommands } from './editor/commands/register';
 import { registerDebugging } from './editor/debugging/register';
 import { registerExchange } from './editor/exchange/register';
@@ -8,6 +9,13 @@ import { Workbench } from './editor/workbench';
 
 export function activate(context: vscode.ExtensionContext) {
   const workbench = new Workbench(context);
-  const features = [registerRunEditor, registerCommands, registerPromptEditing, registerDebugging, registerExchange];
+  const features = [
+    registerRunEditor,
+    registerCommands,
+    registerPromptEditing,
+    registerDebugging,
+    registerExchange,
+    registerBlame,
+  ];
   context.subscriptions.push(workbench, ...features.flatMap((register) => register(workbench)));
 }

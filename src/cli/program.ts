@@ -1,6 +1,7 @@
 // Names and help only. Each command loads its code when it is called, which keeps `--help` and `show` quick.
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { blameCommands } from './commands/blame';
 import { evaluatingCommands } from './commands/evaluating';
 import { exchangeCommands } from './commands/exchange';
 import { labelCommands } from './commands/labels';
@@ -19,6 +20,7 @@ export function program() {
   evaluatingCommands(retac);
   reportCommands(retac);
   labelCommands(retac);
+  blameCommands(retac);
   exchangeCommands(retac);
   return retac;
 }

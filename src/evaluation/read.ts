@@ -13,6 +13,8 @@ const Stamp = z.object({ format: Manifest.shape.format, version: z.int() });
 export const folderOf = (path: string) =>
   resolve([MANIFEST_FILE, OUTCOMES_FILE].includes(basename(path)) ? dirname(path) : path);
 
+export const isEvaluation = (path: string) => existsSync(join(folderOf(path), MANIFEST_FILE));
+
 export function readManifest(folder: string) {
   const file = join(folder, MANIFEST_FILE);
   const json = existsSync(file) ? readJson(file) : undefined;

@@ -50,7 +50,16 @@ export type Edit = z.infer<typeof Edit>;
  * Asks a call again; `using` is handed to the effect (another model). `slot` is the call's key without the retake. The
  * branch that adds a retake cannot know that yet, since its other changes may alter the request, and goes by `node`.
  */
-export const Retake = z.object({ node: Ref, slot: Digest.optional(), count: Count, using: z.unknown().optional() });
+export const Retake = z.object({
+  node: Ref,
+  slot: Digest.optional(),
+  count: Count,
+  using: z.unknown().optional(),
+  /** An injected fault: it stands for the reply, and nothing is called. */
+  planted: z.unknown().optional(),
+  /** Makes it a retake of every model call but these slots, also of calls that no branch has made yet. */
+  except: z.array(Digest).optional(),
+});
 export type Retake = z.infer<typeof Retake>;
 
 export const BranchEntry = z.object({

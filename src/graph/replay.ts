@@ -46,7 +46,7 @@ interface Known {
 export class Replay implements Graph {
   private readonly recorder: Recorder;
   private readonly inFlight = new Map<string, Promise<void>>();
-  /** Values that came with a setback. They hold for this pass only. */
+  /** Values that were planted, or came with a setback. They hold for this pass only. */
   private readonly provisional = new Map<string, Known>();
   private readonly seen = new Set<string>();
   private readonly retakes: Retake[];
@@ -104,9 +104,10 @@ export class Replay implements Graph {
     const attempt = member.attempt ?? 0;
     const usual = effect.request([inputs], undefined);
     const slot = digestOf([trial, member.identity ?? member.id, usual.body, attempt]);
-    const { count: retake = 0, using } = this.retakeOf(slot, ref) ?? {};
+    const { count: retake = 0, using, planted } = this.retakeOf(slot, ref, effect.paid);
     const { body, factors } = using === undefined ? usual : effect.request([inputs], using);
     const key = retake === 0 ? slot : digestOf([slot, retake, body]);
+    if (planted !== undefined) this.provisional.set(key, { value: planted, call: key, stored: false });
     this.hooks.onInputs?.(ref, inputs);
     const place = (call: string) => ({
       key,
@@ -116,10 +117,14 @@ export class Replay implements Graph {
     return { member, inputs, draw: { trial, attempt, retake }, using, key, place };
   }
 
-  private retakeOf(slot: string, ref: string) {
+  private retakeOf(slot: string, ref: string, paid: boolean): Partial<Retake> {
     // Once found, it holds for later rounds that make the same request.
     for (const retake of this.retakes) if (retake.node === ref) retake.slot ??= slot;
-    return this.retakes.findLast((retake) => retake.slot === slot);
+    const own = this.retakes.filter((retake) =>
+      retake.except ? paid && !retake.except.includes(slot) : retake.slot === slot,
+    );
+    // A sweeping retake asks the model that was last chosen for this call.
+    return { ...own.at(-1), using: own.findLast(({ except }) => !except)?.using };
   }
 
   private known(key: string): Known | undefined {

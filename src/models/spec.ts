@@ -27,6 +27,9 @@ export type ModelSpec = z.infer<typeof ModelSpec>;
 /** How users are told who answered. A scripted endpoint calls its model "scripted". */
 export const madeBy = ({ name }: ModelSpec) => (name === RULES ? 'rule-based' : name);
 
+/** Whether asking it again would only give the same reply. */
+export const repeatsItself = ({ name, temperature }: ModelSpec) => name === RULES || temperature === 0;
+
 /** Where a model is served. It always comes from the user. */
 export interface Connection {
   baseUrl: string;

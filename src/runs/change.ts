@@ -24,8 +24,12 @@ export const Change = z.object({
   edits: z.array(Setting).optional(),
   /** Nodes whose edits are dropped, which restores their own values. */
   release: z.array(z.string()).optional(),
-  /** Nodes to ask again, with another model if one is named. */
-  retakes: z.array(z.object({ node: z.string(), model: z.string().optional() })).optional(),
+  /** Nodes to ask again, with another model if one is named; or to give a `planted` reply, as an injected fault. */
+  retakes: z
+    .array(z.object({ node: z.string(), model: z.string().optional(), planted: z.unknown().optional() }))
+    .optional(),
+  /** Asks every model call again, but for these slots. */
+  redrawExcept: z.array(z.string()).optional(),
   options: OptionChanges.optional(),
   /** The branch's own templates and tools (the default), or those of the prompt folder and the server now. */
   prompts: z.enum(['recorded', 'today']).optional(),
@@ -55,11 +59,15 @@ export async function draftBranch(host: Host, run: OpenRun, change: Change, sign
   const isOutdated = (older: Retake) =>
     retaken.some(({ node }) => parent.visits.get(node)?.effect?.slot === older.slot);
   const retakes = [...settledRetakes(parent).filter((older) => !isOutdated(older)), ...retaken];
+  if (change.redrawExcept) retakes.push({ node: '*', count: nextRetakeCount(history), except: change.redrawExcept });
 
   const changes = [
     ...unique(edits.map(({ node }) => `edited ${idOf(node)}`)),
     ...(change.release ?? []).map((node) => `released ${node}`),
-    ...(change.retakes ?? []).map(({ node, model }) => `retook ${node}${model ? ` with ${model}` : ''}`),
+    ...(change.retakes ?? []).map(({ node, model, planted }) =>
+      planted === undefined ? `retook ${node}${model ? ` with ${model}` : ''}` : `injected a fault into ${node}`,
+    ),
+    ...(change.redrawExcept ? ['asked again'] : []),
     ...differences(parent.templates, templates).map(({ path }) => `new ${path} prompt`),
     ...unique(differences(optionsOf(parent), options).map(({ path }) => `other ${path.split('.')[0] ?? ''}`)),
     ...(change.freshTrial ? ['new trial'] : []),
@@ -106,7 +114,7 @@ function unreleased(parent: Branch, nodes: readonly string[]) {
 }
 
 function retakesFor(host: Host, history: History, parent: Branch, wanted: NonNullable<Change['retakes']>) {
-  return wanted.flatMap(({ node, model }) => {
+  return wanted.flatMap(({ node, model, planted }) => {
     const calls = effectsBehind(parent, findVisit(parent, node));
     if (calls.length === 0) {
       throw inputError(
@@ -116,6 +124,11 @@ function retakesFor(host: Host, history: History, parent: Branch, wanted: NonNul
     }
     const using = model === undefined ? undefined : host.models.spec(model);
     const count = nextRetakeCount(history);
-    return calls.map(({ ref, effect }): Retake => ({ node: ref, count, using: effect?.paid ? using : undefined }));
+    return calls.map(({ ref, effect }): Retake => ({
+      node: ref,
+      count,
+      planted,
+      using: effect?.paid ? using : undefined,
+    }));
   });
 }

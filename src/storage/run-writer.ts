@@ -30,6 +30,13 @@ export function createRun(file: string, header: Header, entries: readonly Entry[
   }
 }
 
+/** A new run with the entries of another. */
+export function copyRun(source: string, file: string, header: Header) {
+  const bytes = readFileSync(source);
+  createRun(file, header, []);
+  appendFileSync(file, bytes.subarray(bytes.indexOf('\n') + 1));
+}
+
 /** The one writer of a run file, from construction to `close`. */
 export class RunWriter implements Journal {
   readonly history: History;

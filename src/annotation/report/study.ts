@@ -1,9 +1,6 @@
 // The labels that a report is about, run by run.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { inputError, messageOf } from '../../errors';
-import { MANIFEST_FILE } from '../../evaluation/format';
-import { folderOf, readEvaluation } from '../../evaluation/read';
+import { isEvaluation, readEvaluation } from '../../evaluation/read';
 import { isWrong } from '../../evaluation/scoring';
 import { findBranch } from '../../graph/lookup';
 import { groupBy } from '../../lists';
@@ -62,7 +59,6 @@ function studied(taxonomy: Taxonomy, all: Label[], source: Source | undefined): 
 export function studyOf(host: Pick<Host, 'folder'>, paths: readonly string[], variant?: string): Study {
   const taxonomy = readTaxonomy(host);
   const { labels, warnings } = new Labels(host).all();
-  const isEvaluation = (path: string) => existsSync(join(folderOf(path), MANIFEST_FILE));
   const others = paths.filter((path) => !isEvaluation(path));
   const onlyEvaluations = paths.length > 0 && others.length === 0;
   if (variant !== undefined && !onlyEvaluations)

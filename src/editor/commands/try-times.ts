@@ -1,4 +1,4 @@
-import { RULES } from '../../models/spec';
+import { repeatsItself } from '../../models/spec';
 import { modelsOf } from '../../runs/casting';
 import { optionsOf } from '../../runs/execute';
 import { MAX_TRIES, tryTimes } from '../../runs/spread';
@@ -32,7 +32,7 @@ export async function trySeveral(workbench: Workbench, subject: Subject, view: T
     run.file,
     (host, hooks) => tryTimes(host, run.file, trying, hooks),
   );
-  const isFixed = modelsOf(optionsOf(branch)).every(({ name, temperature }) => name === RULES || temperature === 0);
+  const isFixed = modelsOf(optionsOf(branch)).every(repeatsItself);
   const remark = isFixed ? 'The rules, and a model at temperature 0, give the same reply every time.' : undefined;
   await view.show({ file: run.file, node }, spread, remark);
   return spread;

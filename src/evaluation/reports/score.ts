@@ -1,19 +1,11 @@
-import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import { inputError } from '../../errors';
 import { count } from '../../text';
 import { scorePredictions } from '../benchmarks/predictions';
 import { findBenchmark } from '../benchmarks/registry';
-import { MANIFEST_FILE, OUTCOMES_FILE } from '../format';
-import { readEvaluation } from '../read';
+import { isEvaluation, readEvaluation } from '../read';
 import { formatTables } from './formats';
 import { tasksIn } from './scores';
 import { summaryOf } from './summary';
-
-const isEvaluation = (path: string) =>
-  [MANIFEST_FILE, OUTCOMES_FILE].includes(basename(path))
-    ? existsSync(join(dirname(path), MANIFEST_FILE))
-    : statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 
 /** Scores one of our evaluations, or other tools' files taken together. */
 export async function scoreFiles(name: string, paths: readonly string[]) {
