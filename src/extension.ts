@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import { registerBlame } from './editor/blame/register';
+import { registerAnnotation } from './editor/annotation/register';
 import { registerCommands } from './editor/commands/register';
 import { registerDebugging } from './editor/debugging/register';
 import { registerExchange } from './editor/exchange/register';
@@ -14,6 +15,7 @@ export function activate(context: vscode.ExtensionContext) {
     registerCommands,
     registerPromptEditing,
     registerDebugging,
+    registerAnnotation,
     registerExchange,
     registerBlame,
   ];

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { inputError } from '../errors';
 import type { Evaluation, Outcome } from '../evaluation/format';
+import { slotOf } from '../evaluation/read';
+import { stratified } from '../evaluation/running/choosing';
 import { isWrong } from '../evaluation/scoring';
 import { listed } from '../text';
 
@@ -35,5 +37,13 @@ export function runsOf({ folder, manifest, outcomes }: Evaluation, choice: Choic
     );
 }
 
-export const failuresOf = (evaluation: Evaluation, choice: Choice) =>
-  runsOf(evaluation, choice).filter(({ score }) => isWrong(score));
+/** The wrong answers, or a sample of them by task that is the same for everyone with that seed. */
+export function failuresOf(
+  evaluation: Evaluation,
+  choice: Choice & { sample?: number | undefined; seed?: number | undefined },
+) {
+  const failures = runsOf(evaluation, choice)
+    .filter(({ score }) => isWrong(score))
+    .map((failure) => ({ ...failure, id: slotOf(failure) }));
+  return choice.sample === undefined ? failures : stratified(failures, choice.sample, choice.seed ?? 0);
+}

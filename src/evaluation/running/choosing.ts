@@ -50,7 +50,11 @@ export function choose(all: readonly Question[], { tasks, ids, split, sample, se
 }
 
 /** Every task gets one question, and then its share. A larger sample holds a smaller one with the same seed. */
-function stratified(questions: readonly Question[], size: number, seed: number) {
+export function stratified<T extends Pick<Question, 'id' | 'task'>>(
+  questions: readonly T[],
+  size: number,
+  seed: number,
+) {
   const placed = [...groupBy(questions, ({ task }) => task).values()].flatMap((ofTask) =>
     ofTask
       .map((question) => ({ question, lot: lotOf(seed, question.id) }))
