@@ -1,10 +1,11 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { inputError } from '../errors';
 import type { Header } from '../graph/entries';
 import type { ModelDirectory } from '../models/directory';
 import type { Traffic } from '../models/traffic';
 import type { ToolServer } from '../operations/remote/server';
-import { Store } from '../storage/store';
+import { ownStoreOf, Store } from '../storage/store';
 import type { Worker } from '../worker/client';
 
 const HOME = '.retac';
@@ -29,8 +30,10 @@ export const storeOf = (host: Pick<Host, 'folder'>) => new Store(join(host.folde
 export const runFolderOf = (host: Host) => join(host.folder, HOME, 'runs');
 export const promptFolderOf = (host: Host) => host.promptFolder ?? join(host.folder, HOME, 'prompts');
 
-/** The store that has a run's frames: the host's, or one above the run. Failing both, they are rebuilt in the host's. */
+/** The store with a run's frames: its own, the host's, or one above it. Failing all, they are rebuilt in the host's. */
 export function storeFor(host: Host, file: string, { sampling }: Header) {
+  const own = ownStoreOf(resolve(file));
+  if (existsSync(own.root)) return own;
   const stores = [storeOf(host)];
   for (let folder = dirname(resolve(file)); folder !== dirname(folder); folder = dirname(folder)) {
     stores.push(new Store(basename(folder) === HOME ? folder : join(folder, HOME)));

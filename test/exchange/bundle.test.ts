@@ -23,7 +23,7 @@ test('a bundle opens elsewhere with its branches, frames, points and labels', as
   await ask();
   await edit('evidence/s1.1', { value: 5 });
   const cloud = await storeOf(host).putBlob(Buffer.from('points'), undefined, 'cloud');
-  const figure = { coordinate_frame: 'world', units: 'm', cloud, shapes: [] };
+  const figure = { coordinate_frame: 'world', units: 'meters', cloud, shapes: [] };
   appendFileSync(file, `${JSON.stringify({ ...opened(file).branch.visits.get('native@0'), id: 'scene', figure })}\n`);
   const run = opened(file);
   new Labels(host).add(ADA, { ...run, node: 'evidence/s1.1' }, FIRST_ERROR);

@@ -10,7 +10,7 @@ import { exportRun, sendRun } from '../../src/exchange/export';
 import { readSpans } from '../../src/exchange/otlp/read';
 import { sum } from '../../src/lists';
 import { retac } from '../support/cli';
-import { desk } from '../support/desk';
+import { desk, scriptWith, workedExample } from '../support/desk';
 import { ROOT, scratch } from '../support/environment';
 import { ADA, elsewhere, exported, FIRST_ERROR, opened } from './support';
 
@@ -76,9 +76,10 @@ test('no export holds a key or a path, and labels still find what was redacted',
   const broken = () => {
     throw new Error(`Cannot load ${secret}/detector.pt with ${key}`);
   };
-  const { plantedDetector } = await import('../support/tool-server');
-  const tools = plantedDetector({});
-  const { host, file, ask } = await desk({ tools: { object_detection: { ...tools.object_detection, run: broken } } });
+  const script = scriptWith({
+    perceiver: (call) => workedExample({ ...call, prompt: '"earliest_detection_frame":4' }),
+  });
+  const { host, file, ask } = await desk({ script, tools: { object_detection: { run: broken } } });
   await ask({ question: `Which appears first in ${secret}/room.mp4?`, budget: 0 });
   expect(JSON.stringify(opened(file).node('record/s1').value)).toContain(`${secret}/detector.pt with ${key}`);
   new Labels(host).add(ADA, { ...opened(file), node: 'record/s1' }, { ...FIRST_ERROR, note: `See ${secret}/log.txt` });
