@@ -1,5 +1,6 @@
 // Boxes in 3D, turned any way.
 import { quickselect } from 'simple-statistics';
+import { evenlySpaced } from '../lists';
 import type { Vec3 } from './space';
 import {
   add,
@@ -44,9 +45,7 @@ export function axesAt(yaw: number, up: Vec3): Axes {
 
 /** No more than `most` of the items, evenly spread. */
 export const thinned = <T>(items: readonly T[], most: number): readonly T[] =>
-  items.length <= most
-    ? items
-    : Array.from({ length: most }, (_, index) => items[Math.floor((index * items.length) / most)] as T);
+  items.length <= most ? items : evenlySpaced(items.length, most).map((index) => items[index] as T);
 
 /** The share of points at each end that is taken for noise. */
 const STRAY = 0.005;

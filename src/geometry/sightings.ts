@@ -10,6 +10,8 @@ export interface Sighting {
   frame: number | undefined;
   /** The frame's edge cut it. */
   partial: boolean;
+  /** A person drew it. */
+  isSure: boolean;
 }
 
 /** Of the smaller sighting's longest side: how far depth and pose may have misplaced it. */
@@ -61,7 +63,7 @@ export function typicalOf<S extends Sighting>(group: readonly S[]) {
  * The upright box around the points of several sightings. Each shows some sides only, so each face lies where the
  * farthest put it; but the more views there are, the more of them must agree, since one may hold background.
  */
-export function boxAround(group: readonly { points: readonly Vec3[]; yaw: number; partial: boolean }[], up: Vec3) {
+export function boxAround(group: readonly (Sighting & { points: readonly Vec3[]; yaw: number })[], up: Vec3) {
   const views = group.map(({ points }) => thinned(points, 600));
   const doubted = Math.floor(sum(group.map(({ partial }) => (partial ? 0.5 : 1))) / 3.5);
   // The yaw that most views come near, where a quarter turn makes no difference.
@@ -70,8 +72,13 @@ export function boxAround(group: readonly { points: readonly Vec3[]; yaw: number
   const yaw = yaws[accord.indexOf(Math.max(...accord))] ?? 0;
   const axes = axesAt(yaw, up);
   const bounds = views.map((points) => boundsAlong(axes, points));
-  const low = perAxis((axis) => bounds.map((one) => one.low[axis]).sort((a, b) => a - b)[doubted] ?? NaN);
-  const high = perAxis((axis) => bounds.map((one) => one.high[axis]).sort((a, b) => b - a)[doubted] ?? NaN);
+  const farthest = (side: 'low' | 'high', sign: number) =>
+    perAxis((axis) => {
+      const reaches = bounds.map((one) => sign * one[side][axis]);
+      const agreed = reaches.toSorted((a, b) => b - a)[doubted] ?? NaN;
+      return sign * Math.max(agreed, ...reaches.filter((_, at) => group[at]?.isSure));
+    });
+  const [low, high] = [farthest('low', -1), farthest('high', 1)];
   const { center, extent } = boxBetween(axes, { low, high });
   const [length, width, height] = extent;
   return length >= width

@@ -26,12 +26,8 @@ export function invocationOf(tools: Toolbox, step: SpreadCall, recordOf: (id: st
   error ??= clashIn(spaces);
   if (error !== undefined) return { operation: step.operation, error };
   const [space] = spaces.values();
-  const assumed = tools.find(step.operation)?.coordinates?.filter((name) => holdsNumber(step.arguments[name]));
-  return { ...tools.invocation(step.operation, args), ...(space && { space }), ...(assumed?.[0] && { assumed }) };
+  return { ...tools.invocation(step.operation, args), ...(space && { space }) };
 }
-
-const holdsNumber = (value: unknown): boolean =>
-  typeof value === 'number' || (typeof value === 'object' && value !== null && Object.values(value).some(holdsNumber));
 
 function clashIn(spaces: Map<string, Space>) {
   const nameOf = ({ coordinate_frame, units }: Space) => `${coordinate_frame} (${units})`;
@@ -143,8 +139,10 @@ export async function recordStep(
       if (!maker) return { summary: brief(`Failed: ${errorIn(record) ?? ''}`), tone: 'bad' };
       return { summary: brief(maker.summarize(record)), ...maker.draw?.(record) };
     },
-    afterEdit(record, paths) {
-      const normalized = tools.maker(operation, record)?.normalize?.(record) ?? record;
+    afterEdit(edited, paths) {
+      const maker = tools.maker(operation, edited);
+      const record = maker?.credit?.(edited, paths) ?? edited;
+      const normalized = maker?.normalize?.(record) ?? record;
       // A derived field that the user set stays as set.
       return withEdits(
         normalized,

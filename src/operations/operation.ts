@@ -46,8 +46,6 @@ export interface OperationContext extends Scene {
   space?: Space | undefined;
   /** The run's cameras among the points of this cloud, by which a missing one is rebuilt. */
   figureOf?: (cloud: string) => Figure | undefined;
-  /** Those of its `coordinates` that were typed in, wholly or in part. */
-  assumed?: string[] | undefined;
 }
 
 export interface OperationResult<Rec> {
@@ -72,8 +70,6 @@ export interface Operation<Args = unknown, Rec = unknown> {
   /** For the planner, the checks and the docs: what it gives, and what that does not show. */
   description: string;
   args: z.ZodType<Args>;
-  /** The arguments that may hold 3D numbers. */
-  coordinates?: readonly string[] | undefined;
   /** The catalogue leaves out a field whose metadata has `unlisted`. */
   record: z.ZodType<Rec>;
   /** Code version, weights and settings: whatever else can change the record. It enters the key. */
@@ -89,6 +85,8 @@ export interface Operation<Args = unknown, Rec = unknown> {
   summarize(record: Rec): string;
   /** What it shows in 3D and on the frames. */
   draw?(record: Rec): Pick<Description, 'figure' | 'marks' | 'frames' | 'objects'>;
+  /** Notes in the record that the user set these paths, for later operations that trust a user over a tool. */
+  credit?(record: Rec, paths: readonly string[]): Rec;
   /** Brings fields that follow from others back in line after a user's edit. */
   normalize?(record: Rec): Rec;
 }

@@ -26,8 +26,7 @@ const FrameIds = z.object({ frame_ids: z.array(z.int()) });
 
 /** An operation with valid arguments, or why there is none. */
 export type Invocation =
-  | { operation: string; args: unknown; space?: Space; assumed?: string[]; reply?: unknown }
-  | { operation: string; error: string };
+  { operation: string; args: unknown; space?: Space; reply?: unknown } | { operation: string; error: string };
 
 /** The operations of one run, on its frames. */
 export class Toolbox {
@@ -122,8 +121,8 @@ export class Toolbox {
     const operation = this.find(invocation.operation);
     if ('error' in invocation || !operation)
       return { record: { error: 'error' in invocation ? invocation.error : '' } };
-    const { args, space, assumed, reply } = invocation;
-    return operation.run(args, { ...this.context, space, assumed, report: this.reporter(node) }, reply);
+    const { args, space, reply } = invocation;
+    return operation.run(args, { ...this.context, space, report: this.reporter(node) }, reply);
   }
 
   /** The operation, if `record` is one that it made and not an error. */

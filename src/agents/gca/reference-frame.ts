@@ -4,8 +4,7 @@ import { compassFrom } from '../../geometry/compass';
 import { axisOf, cameraPose, levelPose, Pose, turnedTo } from '../../geometry/poses';
 import { Space, Vec3 } from '../../geometry/space';
 import { subtract } from '../../geometry/vectors';
-import type { ReconstructionRecord } from '../../operations/reconstruction/record';
-import { camerasOf } from '../../operations/spatial/localize';
+import { camerasOf, type ReconstructionRecord } from '../../operations/reconstruction/record';
 import type { FrameSpec } from './schemas';
 
 export const ReferenceFrame = z.object({

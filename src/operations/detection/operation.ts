@@ -14,6 +14,7 @@ import { detr } from './detr';
 import { owlv2 } from './owlv2';
 import {
   buildRecord,
+  creditBoxes,
   DetectionArgs,
   DetectionRecord,
   framesToRead,
@@ -113,6 +114,7 @@ export const detectionWith = (detectors: Detector[]): Operation<DetectionArgs, D
   run: (args, context) => inTurn(context.worker, () => detect(args, detectors, context)),
   framesToRead,
   summarize: summarizeRecord,
+  credit: creditBoxes,
   normalize: normalizeRecord,
 });
 

@@ -87,6 +87,17 @@ export function normalizeRecord(record: DetectionRecord): DetectionRecord {
   };
 }
 
+/** The `detector` of a box that was drawn or moved by hand. */
+export const USER = 'user';
+
+export function creditBoxes(record: DetectionRecord, paths: readonly string[]): DetectionRecord {
+  const isMoved = (index: number) => paths.some((path) => `${path}.`.startsWith(`detections.${index}.box.`));
+  return {
+    ...record,
+    detections: record.detections.map((one, index) => (isMoved(index) ? { ...one, detector: USER } : one)),
+  };
+}
+
 /** The same record whatever order the detections came in: by frame, then as asked, then best first. */
 export function buildRecord(
   objects: string[],

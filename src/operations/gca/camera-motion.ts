@@ -5,7 +5,8 @@ import { cameraPose } from '../../geometry/poses';
 import { Vec3 } from '../../geometry/space';
 import { norm } from '../../geometry/vectors';
 import { refuse, spatial } from '../spatial/define';
-import { camerasOf, GeometryStep } from '../spatial/localize';
+import { camerasOf } from '../reconstruction/record';
+import { GeometryStep } from '../spatial/localize';
 import { FrameId } from '../spatial/solids';
 
 const turn = (degrees: number, positive: string, negative: string) =>

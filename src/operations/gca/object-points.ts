@@ -5,7 +5,8 @@ import { count } from '../../text';
 import { plainName } from '../detection/coco';
 import { Box } from '../detection/record';
 import { refuse, spatial } from '../spatial/define';
-import { camerasOf, DetectionStep, GeometryStep, locate } from '../spatial/localize';
+import { camerasOf } from '../reconstruction/record';
+import { DetectionStep, GeometryStep, locate } from '../spatial/localize';
 import { candidatesFor, subjects, Subjects } from '../spatial/places';
 import { boxShape, FrameId, Instance, pointsOf, Solid } from '../spatial/solids';
 

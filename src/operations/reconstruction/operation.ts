@@ -2,7 +2,7 @@ import type { Shape } from '../../graph/figures';
 import { evenlySpaced } from '../../lists';
 import { count } from '../../text';
 import { framesIn, type Operation, type OperationContext } from '../operation';
-import { ReconstructionArgs, ReconstructionRecord } from './record';
+import { camerasOf, ReconstructionArgs, ReconstructionRecord } from './record';
 import type { Source } from './source';
 
 /** Raise it when the same frames and files would give another record. */
@@ -36,13 +36,6 @@ export async function reconstructFrames(
   };
 }
 
-function camerasOf({ frame_ids, camera_extrinsics, camera_intrinsics }: ReconstructionRecord) {
-  return frame_ids.flatMap((frame, i): Shape[] => {
-    const [extrinsics, intrinsics] = [camera_extrinsics[i], camera_intrinsics[i]];
-    return extrinsics && intrinsics ? [{ kind: 'camera', frame, extrinsics, intrinsics }] : [];
-  });
-}
-
 export const reconstructGeometry: Operation<ReconstructionArgs, ReconstructionRecord> = {
   name: 'reconstruct_geometry',
   description:
@@ -68,6 +61,14 @@ export const reconstructGeometry: Operation<ReconstructionArgs, ReconstructionRe
   },
   draw(record) {
     const { coordinate_frame, units, gravity, cloud } = record;
-    return { figure: { coordinate_frame, units, gravity, cloud, shapes: camerasOf(record) } };
+    return {
+      figure: {
+        coordinate_frame,
+        units,
+        gravity,
+        cloud,
+        shapes: camerasOf(record).map((camera): Shape => ({ kind: 'camera', ...camera })),
+      },
+    };
   },
 };

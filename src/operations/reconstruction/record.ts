@@ -20,3 +20,10 @@ export const ReconstructionRecord = z.object({
   notes: z.array(z.string()).describe('What is missing or doubtful, and why.'),
 });
 export type ReconstructionRecord = z.infer<typeof ReconstructionRecord>;
+
+/** The frames that were placed, with their cameras. */
+export const camerasOf = ({ frame_ids, camera_extrinsics, camera_intrinsics }: ReconstructionRecord) =>
+  frame_ids.flatMap((frame, at) => {
+    const [extrinsics, intrinsics] = [camera_extrinsics[at], camera_intrinsics[at]];
+    return extrinsics && intrinsics ? { frame, extrinsics, intrinsics } : [];
+  });

@@ -48,7 +48,6 @@ const Common = z.object({
   units: Space.shape.units.describe(''),
   gravity: Space.shape.gravity.meta({ unlisted: true }),
   cloud: Space.shape.cloud.meta({ unlisted: true }),
-  assumption: z.string().optional().meta({ unlisted: true }),
 });
 
 /** Millimetres, where there are metres: records go into prompts, where more digits only cost tokens. */
@@ -63,8 +62,6 @@ interface Definition<Args extends z.ZodRawShape, Fields extends z.ZodRawShape> {
   name: string;
   description: string;
   args: Args;
-  /** The arguments that may hold coordinates. */
-  coordinates?: (keyof Args & string)[];
   fields: Fields;
   /** What the paper's operation has in place of our fields: a narrower schema, or null for none. */
   paper?: { [Field in keyof Fields]?: z.ZodType | null };
@@ -96,18 +93,16 @@ export const spatial =
       description: definition.description,
       args: z.strictObject(definition.args) as z.ZodType<Rec<Args>>,
       record: record as z.ZodType as z.ZodType<Rec<Fields> & Space>,
-      coordinates: definition.coordinates,
       instant: true,
       version: () => ({ version: VERSION, isPaper }),
       consult: definition.consult,
       async run(args, context, reply) {
-        const { space = GIVEN, frames, assumed } = context;
+        const { space = GIVEN, frames } = context;
         const cloud = async () => (space.cloud === undefined ? undefined : loadCloud(space.cloud, context));
-        const assumption = assumed && `Typed in, and not measured: ${assumed.join(', ')}.`;
         try {
           const measured = await definition.measure(args, { space, frames, isPaper, cloud }, reply);
           const exact = { ...space, ...measured };
-          const parsed = record.safeParse({ ...(rounded(exact) as object), gravity: exact.gravity, assumption });
+          const parsed = record.safeParse({ ...(rounded(exact) as object), gravity: exact.gravity });
           if (!parsed.success) refuse('These numbers are too large to compute with.');
           return { record: JSON.parse(JSON.stringify(parsed.data)) as never };
         } catch (error) {

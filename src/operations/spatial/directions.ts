@@ -54,7 +54,6 @@ export const computeRelDir = spatial({
   name: 'compute_rel_dir',
   description: "Which way a target lies for an observer. Take `forward` from observer_pose's record.",
   args: { target: Place, observer: Place, forward: Vec3, right: Vec3.optional(), up: Up, back_angle, locations: Names },
-  coordinates: ['target', 'observer', 'forward', 'right', 'up', 'locations'],
   fields: { ...Direction.shape, pose: Pose.meta({ unlisted: true }), ...Subjects },
   async measure({ target, observer, forward, right, up, back_angle, locations }, surroundings) {
     const [to, at] = [await theOne(target, locations, surroundings), await theOne(observer, locations, surroundings)];
@@ -73,7 +72,6 @@ export const classifyDir = spatial({
   name: 'classify_dir',
   description: "Which way a point lies that is already in an observer's frame.",
   args: { point: Vec3.describe('[right, forward, up], from project_to_observer.'), back_angle },
-  coordinates: ['point'],
   fields: Direction.shape,
   measure({ point, back_angle }, { space }) {
     if (space.coordinate_frame !== GIVEN.coordinate_frame && !isObserverFrame(space))

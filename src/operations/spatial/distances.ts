@@ -26,7 +26,6 @@ export const computeDistance = spatial({
   name: 'compute_distance',
   description: 'The straight distance between two points, or the centres of two objects.',
   args: { a: Place, b: Place, locations: Names },
-  coordinates: ['a', 'b', 'locations'],
   fields: Span.shape,
   async measure({ a, b, locations }, surroundings) {
     const [from, to] = [await theOne(a, locations, surroundings), await theOne(b, locations, surroundings)];
@@ -53,7 +52,6 @@ export const computeClosestPointDistance = spatial({
     locations: Names,
     nearest: z.boolean().optional().describe('If several objects fit object_b, take the nearest.'),
   },
-  coordinates: ['object_a', 'object_b', 'locations'],
   fields: { ...Span.shape, instances: z.array(Instance).meta({ unlisted: true }) },
   async measure({ object_a, object_b, locations, nearest }, surroundings) {
     const { space } = surroundings;

@@ -1,13 +1,13 @@
+import { median } from 'simple-statistics';
 import * as z from 'zod';
 import { boundsAlong, boxBetween, perAxis, uprightBox, WORLD_AXES } from '../../geometry/boxes';
 import { findFloor } from '../../geometry/floor';
 import { objectPoints, pointsInRectangle } from '../../geometry/object-points';
 import type { Rectangle, View } from '../../geometry/patch';
-import { median } from 'simple-statistics';
 import { groupBy, unique } from '../../lists';
 import { count } from '../../text';
-import { DetectionRecord, notDetected, notSearched } from '../detection/record';
-import { ReconstructionRecord } from '../reconstruction/record';
+import { DetectionRecord, notDetected, notSearched, USER } from '../detection/record';
+import { camerasOf, ReconstructionRecord } from '../reconstruction/record';
 import { byReference, refuse, spatial, upIn, type Surroundings } from './define';
 import { MOST_SOLIDS } from './places';
 import { boxShape, Location, Missing, Unplaced } from './solids';
@@ -17,13 +17,6 @@ export const GeometryStep = byReference(ReconstructionRecord).describe('The reco
 
 export const cloudIn = async ({ cloud }: Surroundings) =>
   (await cloud()) ?? refuse('`geometry_step` must refer to a step, as {"ref": "s1"} does.');
-
-/** The frames that the reconstruction placed, with their cameras. */
-export const camerasOf = ({ frame_ids, camera_extrinsics, camera_intrinsics }: ReconstructionRecord) =>
-  frame_ids.flatMap((frame, at) => {
-    const [extrinsics, intrinsics] = [camera_extrinsics[at], camera_intrinsics[at]];
-    return extrinsics && intrinsics ? { frame, extrinsics, intrinsics } : [];
-  });
 
 /** Detectors stop this share of the frame short of its edge, even where the object goes on. */
 const EDGE = 0.01;
@@ -56,13 +49,14 @@ export async function locate(
 
   const locations: Location[] = [];
   const failures: { object: string; frame_id: number; reason: string }[] = [];
-  for (const { object, frame_id, box, score } of detections) {
+  for (const { object, frame_id, box, score, detector } of detections) {
     const camera = cameras.find(({ frame }) => frame === frame_id);
     const size = surroundings.frames.find(({ id }) => id === frame_id);
     const points = cloud.frames.find(({ frame }) => frame === frame_id);
     const view = camera && size && points && { ...camera, width: size.width, height: size.height, points };
     const solid = view && boxIn(view, box);
-    if (solid) locations.push({ object, frame_id, ...solid, score, partial: isCut(box, view) });
+    const by_user = detector === USER || undefined;
+    if (solid) locations.push({ object, frame_id, ...solid, score, by_user, partial: isCut(box, view) });
     else failures.push({ object, frame_id, reason: camera ? NO_POINTS : NO_CAMERA });
   }
 
@@ -96,7 +90,7 @@ export const localizeObjects = spatial({
     unplaced: z.array(Unplaced).meta({ unlisted: true }),
     missing: z.array(Missing).describe('Names with no location, and why.'),
   },
-  paper: { locations: z.array(Location.omit({ yaw: true, score: true, partial: true })) },
+  paper: { locations: z.array(Location.omit({ yaw: true, score: true, partial: true, by_user: true })) },
   measure: ({ detection_step, geometry_step }, surroundings) => locate(detection_step, geometry_step, surroundings),
   summarize: ({ locations, missing }) =>
     [

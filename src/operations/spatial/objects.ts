@@ -10,8 +10,6 @@ import { count } from '../../text';
 import { spatial, upOf } from './define';
 import {
   aboutSubjects,
-  doubtAbout,
-  isDoubtful,
   Locations,
   Names,
   Place,
@@ -23,6 +21,7 @@ import {
   theOne,
   Up,
 } from './places';
+import { doubtAbout, isDoubtful, sift } from './sifting';
 import { boxOf, boxShape, Instance, instancesOf, Missing } from './solids';
 
 const Radius = z.number().positive();
@@ -39,11 +38,13 @@ export const associateInstance = spatial({
     locations: Locations,
     radius: Radius.optional().describe('Merge centres this near. Default: merge what overlaps.'),
   },
-  coordinates: ['locations'],
   fields: {
     instances: z.array(Instance),
     counts: z.record(z.string(), z.int()).describe('Instances of each name.'),
-    left_out: z.array(Instance).meta({ unlisted: true, description: 'Each rests on one doubtful box.' }),
+    left_out: z.array(Instance).meta({
+      unlisted: true,
+      description: 'Each rests on one doubtful box, or most frames that show its place have no box of it.',
+    }),
     doubts: Subjects.doubts,
     missing: z.array(Missing).meta({ unlisted: true }),
   },
@@ -53,11 +54,8 @@ export const associateInstance = spatial({
     left_out: null,
   },
   async measure({ locations, radius }, surroundings) {
-    const all = await instancesOf(solidsIn(locations), surroundings, radius);
-    // Where nothing was seen twice, as in a few photographs, one box is all that an object can have.
-    const confirmed = new Set(all.filter(({ frame_ids }) => frame_ids.length > 1).map(({ object }) => object));
-    const left_out = all.filter((instance) => isDoubtful(instance) && confirmed.has(instance.object));
-    const instances = all.filter((instance) => !left_out.includes(instance));
+    const merged = await instancesOf(solidsIn(locations), surroundings, radius);
+    const { instances, left_out } = await sift(merged, surroundings);
     const placed = new Set(instances.flatMap(({ frame_ids }) => frame_ids));
     const lost = new Set(locations.unplaced.flatMap(({ frame_ids }) => frame_ids));
     const doubts = instances.filter(isDoubtful).map(doubtAbout);
@@ -84,7 +82,6 @@ export const clusterDetections = spatial({
   description:
     'Groups points that steps of at most `radius` connect. Neighbours run together, so it does not count objects.',
   args: { points: Points, radius: Radius },
-  coordinates: ['points'],
   fields: {
     clusters: z.array(z.object({ center: Vec3, members: z.array(z.int()) })).describe('Members index `points`.'),
     count: z.int(),
@@ -107,7 +104,6 @@ export const objectExtent = spatial({
   name: 'object_extent',
   description: "One object's upright size, from all its sightings. What no frame showed of it is not included.",
   args: { object: Place, locations: Names, up: Up },
-  coordinates: ['object', 'locations', 'up'],
   fields: {
     longest: z.number(),
     length: z.number(),

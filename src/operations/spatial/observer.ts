@@ -42,7 +42,6 @@ export const observerPose = spatial({
   name: 'observer_pose',
   description: 'The pose of someone who stands at one place and faces another, level with the ground.',
   args: { observer: Place, facing: Place, locations: Names, up: Up },
-  coordinates: ['observer', 'facing', 'locations', 'up'],
   fields: { ...Pose.shape, faced: Vec3.meta({ unlisted: true }), ...Subjects },
   async measure({ observer, facing, locations, up }, surroundings) {
     const [at, faced] = [
@@ -67,7 +66,6 @@ export const projectToObserver = spatial({
   name: 'project_to_observer',
   description: "Points in an observer's own coordinate frame, which cannot be combined with the world's.",
   args: { points: Points, pose: byReference(Pose).describe('The record of observer_pose.') },
-  coordinates: ['points', 'pose'],
   fields: { observer_coordinates: z.array(Vec3).describe('Each [right, forward, up].'), objects: Labels },
   measure({ points, pose }, { space }) {
     const observer = observerAt(pose.position, pose.forward, pose.up);
@@ -90,7 +88,6 @@ export const projectToBev = spatial({
   name: 'project_to_bev',
   description: "Points on a map. It is a bird's-eye view only if `up` is against gravity.",
   args: { points: Points, up: Up },
-  coordinates: ['points', 'up'],
   fields: {
     points: z.array(z.tuple([z.number(), z.number()])),
     basis: z.tuple([Vec3, Vec3, Vec3]).describe("The map's x and y, and up."),

@@ -4,8 +4,8 @@ import { Vec3 } from '../../geometry/space';
 import { unique } from '../../lists';
 import { count } from '../../text';
 import { plainName } from '../detection/coco';
-import { SURE } from '../detection/record';
 import { byReference, refuse, shownAs, type Surroundings } from './define';
+import { doubtAbout, isDoubtful, isRareBeside, sift } from './sifting';
 import { FrameId, instancesOf, Missing, Solid, Unplaced, type Instance } from './solids';
 
 /** Pairs of them are compared, so the cost grows with the square. */
@@ -48,19 +48,12 @@ export const Points = shownAs(z.array(Vec3), AnyPoints).describe('Or a record of
 export const placesIn = (points: z.infer<typeof AnyPoints>) =>
   Array.isArray(points) ? points.map((one) => (Array.isArray(one) ? atPoint(one) : one)) : solidsIn(points);
 
-/** Seen too little, beside the best, to be more than a wrong or misplaced box. */
-function isStray({ frame_ids }: Instance, best: Instance) {
-  const together = frame_ids.filter((id) => best.frame_ids.includes(id));
-  return frame_ids.length * 3 <= best.frame_ids.length && frame_ids.length > 0 && together.length < 2;
-}
-
-export const isDoubtful = ({ frame_ids, score = 1 }: Instance) => frame_ids.length === 1 && score < SURE;
-
 /** Every object that a place may mean, the best seen first. */
 export async function candidatesFor(place: Place, located: Located | undefined, surroundings: Surroundings) {
   const point = Vec3.safeParse(place).data;
   const solids = typeof place === 'string' ? named(place, located) : point ? [atPoint(point)] : [place].flat();
-  const [best, ...others] = await instancesOf(solids as Solid[], surroundings);
+  const { instances } = await sift(await instancesOf(solids as Solid[], surroundings), surroundings);
+  const [best, ...others] = instances;
   if (!best) return refuse('No object was given.');
   return [best, ...others.filter((other) => !isDoubtful(other) || isDoubtful(best))] as const;
 }
@@ -76,12 +69,16 @@ function named(name: string, located: Located | undefined) {
 
 /** The one object that a place means. */
 export async function theOne(place: Place, located: Located | undefined, surroundings: Surroundings) {
-  const [best, ...others] = await candidatesFor(place, located, surroundings);
-  const rivals = others.filter((other) => !isStray(other, best));
+  const all = await candidatesFor(place, located, surroundings);
+  const marked = all.filter(({ by_user }) => by_user);
+  const [best = all[0], ...others] = marked.length > 0 ? marked : all;
+  // A few sightings elsewhere may be misplaced ones of the same object, but not if two frames show both.
+  const isSeenWith = ({ frame_ids }: Instance) => frame_ids.filter((id) => best.frame_ids.includes(id)).length > 1;
+  const rivals = others.filter((other) => !isRareBeside(best, other) || isSeenWith(other));
   if (rivals.length > 0)
     refuse(
       `"${best.object}" is ambiguous: ${count(rivals.length + 1, 'object')} fit it. ` +
-        "Delete the others' boxes, or refer to one instance.",
+        'Draw or move a box of the one that is meant, or refer to one instance.',
     );
   return best;
 }
@@ -98,9 +95,6 @@ export const subjects = (...instances: Instance[]) => ({
   frame_ids: unique(instances.flatMap(({ frame_ids }) => frame_ids.slice(0, 1))),
   doubts: instances.filter(isDoubtful).map(doubtAbout),
 });
-
-export const doubtAbout = ({ object, score = 1, frame_ids }: Instance) =>
-  `The ${object} rests on one doubtful box (score ${score}, frame ${frame_ids.join()}).`;
 
 export const aboutSubjects = ({ objects, frame_ids }: { objects: string[]; frame_ids: number[] }) => ({
   objects: objects.filter((name) => name !== POINT),

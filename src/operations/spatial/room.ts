@@ -8,14 +8,14 @@ import { Vec3 } from '../../geometry/space';
 import { distance, moved, negate, subtract, uprightAxes } from '../../geometry/vectors';
 import { sum } from '../../lists';
 import { refuse, spatial, upIn, upOf } from './define';
-import { camerasOf, cloudIn, GeometryStep } from './localize';
+import { camerasOf } from '../reconstruction/record';
+import { cloudIn, GeometryStep } from './localize';
 import { Up } from './places';
 
 export const floorArea = spatial({
   name: 'floor_area',
   description: 'The area of the floor, under the furniture too, as far as the frames show the room.',
   args: { geometry_step: GeometryStep, up: Up },
-  coordinates: ['up'],
   fields: {
     area: z.number().describe('In `units`, squared.'),
     outline: z.array(Vec3).meta({ unlisted: true }),

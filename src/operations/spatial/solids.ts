@@ -19,13 +19,15 @@ const Axes = z
     'expected three unit vectors at right angles',
   );
 
-/** With `yaw` it is upright, and its extent is length, width and height. With neither that nor `axes`, it lies along the world's. */
+/** With `yaw` it is upright: `extent` is length, width and height. Without that or `axes`, it is along x, y and z. */
 const Boxed = z.object({ center: Vec3, extent: z.tuple([Size, Size, Size]), yaw: z.number().optional() });
 
 const seen = {
   score: z.number().optional(),
   /** No frame showed it whole. */
   partial: z.boolean().optional(),
+  /** A user drew or moved a box of it. */
+  by_user: z.boolean().optional(),
 };
 
 export const Location = z.object({ object: z.string(), frame_id: FrameId, ...Boxed.shape, ...seen });
@@ -87,15 +89,21 @@ export async function instancesOf(solids: readonly Solid[], { space, cloud }: Su
     box: boxOf(solid, space),
     frame: solid.frame_id,
     partial: solid.partial ?? false,
+    isSure: solid.by_user ?? false,
   });
 
   function merged(group: ReturnType<typeof sightingOf>[]): Instance {
-    const { typical, center } = typicalOf(group);
+    // Otherwise the other frames would outvote a correction, and nothing would follow it.
+    const corrected = group.filter(({ isSure, partial }) => isSure && !partial);
+    const basis = corrected.length > 0 ? corrected : group;
+    const { typical, center } = typicalOf(basis);
     const { object, extent, yaw, axes } = typical.solid;
-    const views =
-      group.length === 1
-        ? []
-        : group.map((one) => ({ ...one, yaw: one.solid.yaw ?? 0, points: pointsOf(one.solid, space, scene) }));
+    const viewOf = (one: typeof typical) => ({
+      ...one,
+      yaw: one.solid.yaw ?? 0,
+      points: pointsOf(one.solid, space, scene),
+    });
+    const views = basis.length > 1 ? basis.map(viewOf) : [];
     const filled = views.filter(({ points }) => points.length > 0);
     const box = up && filled.length > 0 ? boxAround(filled, up) : undefined;
     const best = group
@@ -108,12 +116,13 @@ export async function instancesOf(solids: readonly Solid[], { space, cloud }: Su
       ...(box ?? { center, extent, yaw, axes }),
       score: scores.length > 0 ? Math.max(...scores) : undefined,
       partial: best[0]?.partial,
+      by_user: best.find(({ by_user }) => by_user)?.by_user,
     };
   }
 
   // A detector often draws a second box, around a part of an object. Two objects cannot fill one place.
   function isPartOf(part: Instance, whole: Instance) {
-    if (part.frame_ids.length === 0 || norm(part.extent) >= norm(whole.extent)) return false;
+    if (part.frame_ids.length === 0 || part.by_user === true || norm(part.extent) >= norm(whole.extent)) return false;
     return shareWithin(boxOf(part, space), boxOf(whole, space), 0.05 * norm(whole.extent)) > 0.9;
   }
 
@@ -121,6 +130,6 @@ export async function instancesOf(solids: readonly Solid[], { space, cloud }: Su
     const all = groupSightings(named.map(sightingOf), radius).map(merged);
     return all
       .filter((one) => !all.some((other) => isPartOf(one, other)))
-      .sort((a, b) => b.frame_ids.length - a.frame_ids.length);
+      .sort((a, b) => b.frame_ids.length - a.frame_ids.length || (b.score ?? 0) - (a.score ?? 0));
   });
 }
