@@ -39,6 +39,7 @@ await Promise.all([
   build({
     ...common,
     entryPoints: {
+      evaluation: 'webview/evaluation/main.tsx',
       standalone: 'webview/standalone/main.ts',
       space: 'webview/space/stage/main.ts',
       webview: 'webview/main.tsx',

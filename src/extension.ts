@@ -3,6 +3,7 @@ import { registerBlame } from './editor/blame/register';
 import { registerAnnotation } from './editor/annotation/register';
 import { registerCommands } from './editor/commands/register';
 import { registerDebugging } from './editor/debugging/register';
+import { registerEvaluations } from './editor/evaluation/register';
 import { registerExchange } from './editor/exchange/register';
 import { registerPromptEditing } from './editor/prompts/register';
 import { registerRunEditor } from './editor/run-editor/register';
@@ -15,6 +16,7 @@ export function activate(context: vscode.ExtensionContext) {
     registerCommands,
     registerPromptEditing,
     registerDebugging,
+    registerEvaluations,
     registerAnnotation,
     registerExchange,
     registerBlame,

@@ -150,12 +150,14 @@ interface Replies {
   points: DrawnPoints;
 }
 
-type Requests = typeof REQUESTS;
-export type HostSide = {
+/** A function for each of a page's requests. */
+export type Served<Requests, Replies> = {
   [Name in keyof Requests]: (
     request: z.infer<Requests[Name]>,
   ) => Name extends keyof Replies ? Promise<Replies[Name]> : unknown;
 };
+
+export type HostSide = Served<typeof REQUESTS, Replies>;
 
 /** What the host tells the webview. None has a reply. */
 export interface WebviewSide {

@@ -1,5 +1,5 @@
 import type { Snapshot } from '../src/protocol';
-import { Button, IconButton, Tabs } from './controls';
+import { Button, IconButton, Notice, Tabs } from './controls';
 import { Compare } from './dock/compare';
 import { Verdicts } from './dock/verdicts';
 import { Frames } from './frames/frames';
@@ -13,7 +13,6 @@ import { openForm } from './keys';
 import { Labels } from './labels/list';
 import { QueueHeader } from './labels/queue-header';
 import { classes } from './names';
-import { Notice } from './notice';
 import { Sash } from './sash';
 import { Space } from './space/space';
 import { useRehearsed } from './state/rehearsed';

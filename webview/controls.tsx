@@ -15,6 +15,18 @@ export function Icon({ name, className }: { name: string; className?: string | u
   return <span className={classes('codicon', `codicon-${name}`, spin, className)} aria-hidden />;
 }
 
+type Severity = 'error' | 'warning' | 'info';
+
+export function Notice({ severity, text, children }: { severity: Severity; text: string; children?: ReactNode }) {
+  return (
+    <div className={`notice ${severity}`} role={severity === 'error' ? 'alert' : undefined}>
+      <Icon name={severity} />
+      <p>{text}</p>
+      {children}
+    </div>
+  );
+}
+
 interface Pressable {
   onClick: () => void;
   disabled?: boolean;

@@ -1,20 +1,8 @@
 import type { ReactNode } from 'react';
 import { idOf } from '../src/graph/history';
-import { Button, Icon } from './controls';
+import { Button, Notice } from './controls';
 import { runCommand, select } from './state/actions';
 import { useStore, type Place } from './state/store';
-
-type Severity = 'error' | 'warning' | 'info';
-
-export function Notice({ severity, text, children }: { severity: Severity; text: string; children?: ReactNode }) {
-  return (
-    <div className={`notice ${severity}`} role={severity === 'error' ? 'alert' : undefined}>
-      <Icon name={severity} />
-      <p>{text}</p>
-      {children}
-    </div>
-  );
-}
 
 const ABOUT_THE_ENDPOINT = /\bchoose (a |a vision )?model|\bendpoint|another model/i;
 

@@ -1,10 +1,10 @@
 import type { Snapshot } from '../../src/protocol';
 import type { ChangedNode, SideSummary } from '../../src/runs/compare';
 import { count } from '../../src/text';
-import { IconButton } from '../controls';
+import { IconButton, Notice } from '../controls';
 import { MarkBadge } from '../graph/card';
 import { Differences } from '../inspector/differences';
-import { NodeLink, Notice } from '../notice';
+import { NodeLink } from '../notice';
 import { setState, useStore } from '../state/store';
 import { describeCost, spellAnswer } from '../../src/runs/wording';
 

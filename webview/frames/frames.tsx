@@ -1,8 +1,7 @@
 import { useState, type KeyboardEvent } from 'react';
 import type { Snapshot } from '../../src/protocol';
-import { Button, IconButton } from '../controls';
+import { Button, IconButton, Notice } from '../controls';
 import { host } from '../host';
-import { Notice } from '../notice';
 import { attempt } from '../state/actions';
 import { setState, useStore } from '../state/store';
 import { Filmstrip } from './filmstrip';

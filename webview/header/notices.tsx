@@ -1,7 +1,7 @@
 import { idOf } from '../../src/graph/history';
 import type { Snapshot } from '../../src/protocol';
-import { Button } from '../controls';
-import { ErrorNotice, Notice, Problem } from '../notice';
+import { Button, Notice } from '../controls';
+import { ErrorNotice, Problem } from '../notice';
 import { release, runCommand } from '../state/actions';
 import { draftOf, isLocked, useStore } from '../state/store';
 

@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../src/protocol';
 import type { NodeView } from '../../src/runs/view';
-import { Icon, Tabs } from '../controls';
+import { Icon, Notice, Tabs } from '../controls';
 import { Check, Verdict } from '../dock/verdicts';
 import { focusGraph } from '../focus';
 import { MarkBadge } from '../graph/card';
@@ -8,7 +8,7 @@ import { iconOf, markOf } from '../graph/marks';
 import { AnnotateForm } from '../labels/form';
 import { LabelsOn } from '../labels/list';
 import { useLabelStore } from '../labels/store';
-import { ErrorNotice, Notice, Problem } from '../notice';
+import { ErrorNotice, Problem } from '../notice';
 import { rehearsalOf } from '../state/rehearsed';
 import { setState, useStore, type InspectorTab } from '../state/store';
 import { Replies, Requests } from './calls';

@@ -1,11 +1,10 @@
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react';
 import type { DrawnPoints } from '../../src/geometry/drawn-points';
 import type { Snapshot } from '../../src/protocol';
-import { Dropdown, Icon, IconButton } from '../controls';
+import { Dropdown, Icon, IconButton, Notice } from '../controls';
 import { FrameAside } from '../frames/frames';
 import { useSightings } from '../frames/use-sightings';
 import { host } from '../host';
-import { Notice } from '../notice';
 import { select } from '../state/actions';
 import { getState, setState, useStore, type Answer } from '../state/store';
 import { answerOf } from '../state/sync';

@@ -1,5 +1,6 @@
 // The user's settings for new runs. All have application scope, so no workspace can choose a model.
 import * as vscode from 'vscode';
+import { WRONG_BELOW } from '../../evaluation/scoring';
 import { unique } from '../../lists';
 import { RULES } from '../../models/spec';
 import type { Asking } from '../../runs/start';
@@ -9,6 +10,8 @@ const settings = () => vscode.workspace.getConfiguration('retac');
 export const chosenModel = () => settings().get<string>('model') || RULES;
 
 export const setChosenModel = (name: string) => settings().update('model', name, vscode.ConfigurationTarget.Global);
+
+export const wrongBelow = () => settings().get('wrongBelow', WRONG_BELOW);
 
 const PICKED = 'pickedModels';
 

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { withoutIcons } from '../commands/notices';
+import { isInEvaluation, openEvaluations } from '../evaluation/folders';
 import type { Workbench } from '../workbench';
 import { roleOf, trialOf } from './trial';
 
@@ -10,6 +11,14 @@ const lens = (title: string, command = '', argument?: unknown, tooltip?: string)
 /** Short, since they share one line in half a window. */
 export function promptLenses(workbench: Workbench, { uri }: vscode.TextDocument) {
   if (!roleOf(uri)) return [];
+  const { activeRun } = workbench;
+  const hasEvaluation = openEvaluations().length > 0 || (activeRun && isInEvaluation(activeRun.file));
+  const tooltip = 'Save, quote the cost, and rerun only the calls whose request changes';
+  const whole = hasEvaluation ? [lens('Rerun evaluation…', 'retac.rerunEvaluation', undefined, tooltip)] : [];
+  return [...runLenses(workbench, uri), ...whole];
+}
+
+function runLenses(workbench: Workbench, uri: vscode.Uri) {
   const trial = trialOf(workbench, uri);
   if (!trial) return [lens('Open a run to preview and try this prompt', 'retac.runs.focus')];
   const { target, isRuleBased } = trial;

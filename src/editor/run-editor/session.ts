@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../errors';
 import { findBranch, ordinaryBranches } from '../../graph/lookup';
-import type { HostSide, Pictures, Rival, Snapshot } from '../../protocol';
+import { REQUESTS, type HostSide, type Pictures, type Rival, type Snapshot, type WebviewSide } from '../../protocol';
 import { compare } from '../../runs/compare';
 import { pictureOf } from '../../runs/frames';
 import { storeFor, type Host } from '../../runs/host';
@@ -44,7 +44,13 @@ export class Session implements vscode.Disposable {
     this.labelling = Labelling.of(workbench.hostFor(file));
     this.labelWatch = this.labelling.watch(() => this.show());
     this.served = this.handlers();
-    this.page = connect(panel.webview, this.served);
+    this.page = connect<WebviewSide, HostSide>(panel.webview, this.served, REQUESTS, [
+      'show',
+      'fail',
+      'follow',
+      'progress',
+      'compareWith',
+    ]);
     this.subscriptions = [
       this.labelWatch,
       panel.onDidChangeViewState(() => this.noteActive()),

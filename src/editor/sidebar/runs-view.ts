@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Target } from '../commands/target';
+import { isInEvaluation } from '../evaluation/folders';
 import { runTabs } from '../run-tabs';
 import { itemOf } from './run-items';
 import { RunList } from './run-list';
@@ -38,8 +39,9 @@ export class RunsView implements vscode.TreeDataProvider<Target>, vscode.Disposa
     await this.update(files);
   }
 
+  /** An evaluation's thousands of runs are listed in its own page. */
   private async update(files: readonly string[]) {
-    if (await this.list.update(new Set(files))) this.changed.fire(undefined);
+    if (await this.list.update(new Set(files.filter((file) => !isInEvaluation(file))))) this.changed.fire(undefined);
   }
 
   private async follow() {
