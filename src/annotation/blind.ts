@@ -26,15 +26,16 @@ function finalNodes({ nodes, stages }: RunView) {
 export function blindView(view: RunView): RunView {
   const final = finalNodes(view);
   if (!final) return view;
-  const shown = new Set(final.map(({ ref }) => ref));
-  const nodes = final.map((node): NodeView => ({
+  const places = new Map(final.map(({ ref }, index) => [ref, index]));
+  const nodes = final.map((node, index): NodeView => ({
     ...node,
     round: 0,
     rounds: [0],
     lasting: undefined,
     replaced: false,
     state: node.state === 'recomputed' || node.state === 'reused' ? 'ran' : node.state,
-    reads: node.reads.filter((ref) => shown.has(ref)),
+    // A plan that reads a record was made by a recovery.
+    reads: node.reads.filter((ref) => (places.get(ref) ?? index) < index),
     effect: node.effect && { ...node.effect, attempt: 0, factors: {} },
   }));
   const { result } = view.branch;

@@ -1,8 +1,8 @@
 // A run's labels as a page shows them.
-import type { Branch, History } from '../graph/history';
+import type { Branch } from '../graph/history';
 import { credit, sameAuthor } from './authors';
 import { Finding, type Author, type Target } from './label';
-import type { Labels } from './labels';
+import type { PlacedLabel } from './subject';
 import { describeSubject } from './wording';
 import { likelyStages, type Taxonomy } from './taxonomy';
 
@@ -33,17 +33,16 @@ export interface Annotation {
 }
 
 interface Viewer {
-  labels: Labels;
+  labels: readonly PlacedLabel[];
   taxonomy: Taxonomy;
   author: Author | undefined;
   /** The refs that a blind annotator is shown. */
   blindTo?: Set<string> | undefined;
 }
 
-export function annotationOf(history: History, branch: Branch, viewer: Viewer): Annotation {
-  const { labels, taxonomy, author, blindTo } = viewer;
+export function annotationOf(branch: Branch, { labels, taxonomy, author, blindTo }: Viewer): Annotation {
   const isShown = (ref: string | undefined) => ref === undefined || !blindTo || blindTo.has(ref);
-  const views = labels.on(history, branch).map((label): LabelView => ({
+  const views = labels.map((label): LabelView => ({
     id: label.id,
     author: credit(label),
     madeBy: label.madeBy,
@@ -66,6 +65,6 @@ export function annotationOf(history: History, branch: Branch, viewer: Viewer): 
       box: likely('box'),
       run: likely('run'),
     },
-    warnings: labels.warnings(),
+    warnings: [],
   };
 }

@@ -48,9 +48,12 @@ test('a blind annotator is sent only their own labels', () => {
   for (const author of [ONE, TWO, PROGRAM])
     labels.add(author, { history, branch, node: 'plan' }, firstError('planning'));
   const authors = (blindTo) =>
-    annotationOf(history, branch, { labels, taxonomy: DEFAULT_TAXONOMY, author: ONE, blindTo }).labels.map(
-      ({ author }) => author,
-    );
+    annotationOf(branch, {
+      labels: labels.on(history, branch),
+      taxonomy: DEFAULT_TAXONOMY,
+      author: ONE,
+      blindTo,
+    }).labels.map(({ author }) => author);
   expect(authors()).toEqual(['annotator 1', 'annotator 2', 'blame (program-labelled)']);
   expect(authors(new Set(['plan@0']))).toEqual(['annotator 1']);
 });

@@ -21,7 +21,7 @@ export default async function bench() {
       ['wrong answers', 'The next failure, after a label'],
       ['wrong answers, blind', 'The same, blind'],
     ]) {
-      await openQueue(editor, new RegExp(`^\\s*All \\d+ ${way}`));
+      await openQueue(editor, `All ${2 * EACH + 1} ${way}`);
       await webview.locator('.item:focus').waitFor();
       const times = [];
       for (let index = 0; index < EACH; index++) {

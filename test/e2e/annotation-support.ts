@@ -36,5 +36,5 @@ export async function evaluateIn(workspace, failures) {
 export async function openQueue(editor, way) {
   await editor.closeAll();
   await editor.command("Annotate an Evaluation's Failures");
-  await editor.row(way).click();
+  await editor.row(new RegExp(`^\\s*${way}`)).click();
 }

@@ -73,6 +73,7 @@ test('ten failures are labelled by keyboard alone, with three keys or fewer for 
   ];
   for (const [index, [keys]] of session.entries()) {
     for (const [at, key] of keys.entries()) {
+      if (index === 6) await sees('.guide .label-card', '5 of 5 runs').then(() => shoot('queue-proposal'));
       if (index === 0 && at === 1)
         await webview
           .locator('.inspector .fields')
@@ -110,7 +111,7 @@ test('blind mode resumes at the same failure, and the page is told nothing of th
   const other = firstError('perception', null, { note: 'TELLTALE' });
   for (const { file } of failures) labels.add(TWO, { ...open(file), node: 'evidence/s1.1@0' }, other);
   await labelled('evidence/s1.1@0', 'first error');
-  await openQueue(editor, 'wrong answers, blind');
+  await openQueue(editor, 'All 12 wrong answers, blind');
   await atFailure(11);
   const body = webview.locator('body');
   await body.evaluate(() => {
@@ -133,21 +134,24 @@ test('blind mode resumes at the same failure, and the page is told nothing of th
   await sees('.queue-progress', 'BLIND');
 });
 
-test.each([
-  ['Light Modern', 'vscode-light'],
-  ['Dark High Contrast', 'vscode-high-contrast'],
-  ['Dark Modern', 'vscode-dark'],
-])('axe finds no serious fault in the queue or the form in %s', async (theme, kind) => {
+test('axe finds no serious fault in the queue or the form, in any kind of theme', async () => {
   await openQueue(editor, 'All 12 wrong answers');
   await atFailure(12);
-  await editor.useTheme(theme, kind);
   await node('evidence/s1.1@0').click();
   await tab('Labels').click();
   const faults = await seriousFaults();
   await button('Annotate').click();
   await chip('Perception').waitFor();
-  await shoot(kind);
-  expect([...faults, ...(await seriousFaults())]).toEqual([]);
+  for (const [theme, kind] of [
+    ['Light Modern', 'vscode-light'],
+    ['Dark High Contrast', 'vscode-high-contrast'],
+    ['Dark Modern', 'vscode-dark'],
+  ]) {
+    await editor.useTheme(theme, kind);
+    await shoot(kind);
+    faults.push(...(await seriousFaults()));
+  }
+  expect(faults).toEqual([]);
 });
 
 test('the report has the chart, which is saved as SVG', async () => {

@@ -17,7 +17,7 @@ export async function send(place: Place, request: () => unknown) {
 
 export function requestFor(target: Target, finding: Finding) {
   const { snapshot, branch = '' } = getState();
-  return { file: snapshot?.file ?? '', branch, target, finding };
+  return { file: snapshot?.file ?? '', branch, target, finding: { ...finding, blind: snapshot?.annotation?.blind } };
 }
 
 /** A proposal as the annotator's own finding. Its evidence stays with the program that found it. */

@@ -65,14 +65,17 @@ function LabelCard({ snapshot, annotation, label, named }: Props) {
   );
 }
 
-/** In the inspector: the button that labels the selection, and the labels on `node` or, with none, on no node. */
+/** In the inspector: the button that labels the selection, and the labels on `node`. With none, the run's own and its first errors. */
 export function LabelsOn({ snapshot, node }: { snapshot: Snapshot; node?: string }) {
   const { annotation, view } = snapshot;
   const selection = useSelection(snapshot);
   const target = node === undefined ? {} : selection;
   if (!annotation) return null;
   const isRunning = view.nodes.some(({ ref, state }) => ref === target.node && state === 'running');
-  const labels = annotation.labels.filter((label) => label.target && label.target.node === target.node);
+  const labels = annotation.labels.filter(
+    (label) =>
+      label.target && (label.target.node === node || (node === undefined && label.finding.verdict === 'first-error')),
+  );
   const text = target.box ? 'Annotate the box' : target.node === undefined ? 'Annotate the run' : 'Annotate';
   return (
     <div className="labels-on">
@@ -88,7 +91,11 @@ export function LabelsOn({ snapshot, node }: { snapshot: Snapshot; node?: string
       {labels.length > 0 && (
         <ul aria-label="Labels">
           {labels.map((label) => (
-            <LabelCard key={label.id} {...{ snapshot, annotation, label }} named={label.target?.frame !== undefined} />
+            <LabelCard
+              key={label.id}
+              {...{ snapshot, annotation, label }}
+              named={node === undefined || label.target?.frame !== undefined}
+            />
           ))}
         </ul>
       )}

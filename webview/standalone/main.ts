@@ -9,7 +9,7 @@ import { compare } from '../../src/runs/compare';
 import { viewOf } from '../../src/runs/view';
 import { contentsOf, inspectionOf } from '../../src/snapshot';
 
-const { header, entries, pictures, clouds } = JSON.parse(
+const { header, entries, pictures, clouds, annotations } = JSON.parse(
   document.getElementById('run')?.textContent ?? '',
 ) as PageContents;
 const history = new History(header);
@@ -24,7 +24,8 @@ let selected: string | undefined;
 function show(branch?: string) {
   const contents = contentsOf(history, viewOf(history, branch));
   const access = { trusted: false, working: false, exported: true };
-  void page.show({ ...contents, ...access, file: 'run', pictures: shownPictures }, { node: selected });
+  const annotation = annotations[contents.view.branch.id];
+  void page.show({ ...contents, ...access, annotation, file: 'run', pictures: shownPictures }, { node: selected });
 }
 
 const sideOf = (branch: string) => ({ history, branch: findBranch(history, branch) });

@@ -56,8 +56,10 @@ export class Labelling {
   /** Labels that cannot be read must not keep the run from showing. */
   annotationOf({ history }: OpenRun, branchId: string, blindTo?: Set<string>): Annotation {
     try {
-      const viewer = { labels: this.labels, taxonomy: readTaxonomy(this.host), author: this.known, blindTo };
-      return annotationOf(history, findBranch(history, branchId), viewer);
+      const branch = findBranch(history, branchId);
+      const viewer = { taxonomy: readTaxonomy(this.host), author: this.known, blindTo };
+      const annotation = annotationOf(branch, { ...viewer, labels: this.labels.on(history, branch) });
+      return { ...annotation, warnings: this.labels.warnings() };
     } catch (error) {
       const likely = { nodes: {}, frame: [], box: [], run: [] };
       const empty = { annotator: undefined, labels: [], taxonomy: DEFAULT_TAXONOMY, likely };

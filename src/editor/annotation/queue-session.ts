@@ -46,10 +46,9 @@ export class QueueSession extends Session {
       recompute: refuse,
       compare: refuse,
       rehearse: refuse,
-      label: (request) => usual.label({ ...request, finding: { ...request.finding, blind: this.settings.blind } }),
       conclude: async (request) => {
         await this.labelling.check(this.workbench.hostFor(this.run.file), this.run, request);
-        this.settings.queue.conclude(request.target, { ...request.finding, blind: this.settings.blind });
+        this.settings.queue.conclude(request.target, request.finding);
         this.follow();
         this.labelling.askGit();
       },

@@ -1,3 +1,4 @@
+import type { Annotation } from '../../annotation/view';
 import type { DrawnPoints } from '../../geometry/drawn-points';
 import type { Entry, Header } from '../../graph/entries';
 
@@ -9,6 +10,8 @@ export interface PageContents {
   entries: Entry[];
   /** Data addresses, by digest. Null if the frames were not to be had. */
   pictures: Record<string, string> | null;
+  /** By branch. Empty if the run has no labels. */
+  annotations: Record<string, Annotation>;
   /** By digest, with their arrays in Base64. */
   clouds: Record<string, Encoded<DrawnPoints>>;
 }

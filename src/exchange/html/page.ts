@@ -2,8 +2,15 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Label } from '../../annotation/label';
+import { Labels } from '../../annotation/labels';
+import { placeLabels } from '../../annotation/subject';
+import { readTaxonomy } from '../../annotation/taxonomy';
+import { annotationOf } from '../../annotation/view';
 import type { DrawnPoints } from '../../geometry/drawn-points';
 import type { Header } from '../../graph/entries';
+import type { History } from '../../graph/history';
+import { ordinaryBranches } from '../../graph/lookup';
 import { unique } from '../../lists';
 import { pictureOf, restoreFrames } from '../../runs/frames';
 import { mediaOf, storeFor, type Host } from '../../runs/host';
@@ -20,9 +27,10 @@ export interface PageOptions {
 
 /** Frames or points that are not to be had are left out: the page says so, and `warnings` says why. */
 export async function runAsHtml(host: Host, file: string, { dist, signal }: PageOptions) {
-  const { history, entries } = shareable(file);
+  const known = new Labels(host).all();
+  const { history, entries, labels } = shareable(file, known.labels);
   const run = { file, history: readRun(file) };
-  const warnings: string[] = [];
+  const { warnings } = known;
   const without = (error: Error) => {
     if (signal?.aborted) throw error;
     warnings.push(error.message);
@@ -37,8 +45,22 @@ export async function runAsHtml(host: Host, file: string, { dist, signal }: Page
     if (points) clouds[cloud] = encoded(points);
   }
 
+  const annotations = labels.length > 0 ? annotationsOf(host, history, labels) : {};
   const bundles = ['standalone', ...(figures.length > 0 ? ['space'] : []), 'webview'];
-  return { html: await pageOf({ header: history.header, entries, pictures, clouds }, dist, bundles), warnings };
+  return {
+    html: await pageOf({ header: history.header, entries, pictures, clouds, annotations }, dist, bundles),
+    warnings,
+  };
+}
+
+function annotationsOf(host: Host, history: History, labels: readonly Label[]) {
+  const viewer = { taxonomy: readTaxonomy(host), author: undefined };
+  return Object.fromEntries(
+    ordinaryBranches(history).map((branch) => [
+      branch.id,
+      annotationOf(branch, { ...viewer, labels: placeLabels(history, branch, labels) }),
+    ]),
+  );
 }
 
 async function picturesOf(host: Host, file: string, header: Header, signal: AbortSignal | undefined) {
