@@ -142,13 +142,13 @@ export function separation(a: OrientedBox, b: OrientedBox, margin: number) {
   return Math.max(...a.axes.map(apart), ...b.axes.map(apart));
 }
 
-/** Those of an array of x, y, z, x, y, z... that lie in the box. */
-export function pointsIn({ center, extent, axes }: OrientedBox, positions: Float32Array) {
+/** Of the points of an array of x, y, z, x, y, z..., the indices of those in the box. */
+export function indicesIn({ center, extent, axes }: OrientedBox, positions: Float32Array) {
   const [[ax, ay, az], [bx, by, bz], [cx, cy, cz]] = axes;
   const [a0, b0, c0] = alongAxes(axes, center);
   // A record's box is rounded, and a flat object's may have no thickness.
   const [a1, b1, c1] = perAxis((axis) => extent[axis] / 2 + 0.002 * Math.max(...extent));
-  const inside: WorldPoint[] = [];
+  const inside: number[] = [];
   for (let at = 0; at < positions.length; at += 3) {
     const x = positions[at] ?? NaN;
     const y = positions[at + 1] ?? NaN;
@@ -158,7 +158,7 @@ export function pointsIn({ center, extent, axes }: OrientedBox, positions: Float
       Math.abs(x * bx + y * by + z * bz - b0) <= b1 &&
       Math.abs(x * cx + y * cy + z * cz - c0) <= c1
     )
-      inside.push([x, y, z]);
+      inside.push(at / 3);
   }
   return inside;
 }

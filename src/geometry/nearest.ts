@@ -3,7 +3,7 @@ import { thinned } from './boxes';
 import { distance, type WorldPoint } from './vectors';
 
 /** Enough to find where two objects come closest. All their points then settle the exact pair. */
-const ROUGH = 400;
+const ROUGH = 250;
 
 /** The closest pair, one from each set. Neither may be empty. */
 export function closestPair(a: readonly WorldPoint[], b: readonly WorldPoint[]): [WorldPoint, WorldPoint] {

@@ -1,7 +1,7 @@
 // From what single frames show of objects, to the objects.
 import { median } from 'simple-statistics';
 import { sum } from '../lists';
-import { axesAt, boundsAlong, boxBetween, perAxis, separation, thinned, type OrientedBox } from './boxes';
+import { axesAt, boundsAlong, boxBetween, perAxis, separation, type OrientedBox } from './boxes';
 import type { Vec3 } from './space';
 import { distance, norm, radians } from './vectors';
 
@@ -64,14 +64,13 @@ export function typicalOf<S extends Sighting>(group: readonly S[]) {
  * farthest put it; but the more views there are, the more of them must agree, since one may hold background.
  */
 export function boxAround(group: readonly (Sighting & { points: readonly Vec3[]; yaw: number })[], up: Vec3) {
-  const views = group.map(({ points }) => thinned(points, 600));
   const doubted = Math.floor(sum(group.map(({ partial }) => (partial ? 0.5 : 1))) / 3.5);
   // The yaw that most views come near, where a quarter turn makes no difference.
   const yaws = group.map(({ yaw }) => yaw);
   const accord = yaws.map((yaw) => sum(yaws.map((other) => Math.cos(radians(2 * (yaw - other))) ** 16)));
   const yaw = yaws[accord.indexOf(Math.max(...accord))] ?? 0;
   const axes = axesAt(yaw, up);
-  const bounds = views.map((points) => boundsAlong(axes, points));
+  const bounds = group.map(({ points }) => boundsAlong(axes, points));
   const farthest = (side: 'low' | 'high', sign: number) =>
     perAxis((axis) => {
       const reaches = bounds.map((one) => sign * one[side][axis]);

@@ -48,7 +48,9 @@ export const objectPoints = spatial({
     const { doubts } = subjects(best);
     if (others.length > 0)
       doubts.push(`Other boxes of the ${object} lie elsewhere. This is the one that was seen best.`);
-    const points = [...thinned(pointsOf(best, surroundings.space, await surroundings.cloud()), MOST_POINTS)];
+    const points = [
+      ...thinned(pointsOf(best, surroundings.space, await surroundings.cloud(), MOST_POINTS), MOST_POINTS),
+    ];
     return { object, frame_ids, center, extent, yaw, points, view: { frame_id, box, camera }, doubts };
   },
   summarize: ({ object, frame_ids }) => `${object}, from ${count(frame_ids.length, 'frame')}`,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { closestOfBoxes, thinned } from '../../geometry/boxes';
+import { closestOfBoxes } from '../../geometry/boxes';
 import { showLength } from '../../geometry/lengths';
 import { closestPair } from '../../geometry/nearest';
 import { Vec3, type Units } from '../../geometry/space';
@@ -64,7 +64,7 @@ export const computeClosestPointDistance = spatial({
       .reduce((best, next) => (distance(...next.between) < distance(...best.between) ? next : best));
     // A box's corner may be empty, as that of an L-shaped sofa is, so points decide where there are any.
     const cloud = await surroundings.cloud();
-    const [ofA = [], ofB = []] = [a, b].map((one) => thinned(pointsOf(one, space, cloud), MOST_POINTS));
+    const [ofA = [], ofB = []] = [a, b].map((one) => pointsOf(one, space, cloud, MOST_POINTS));
     const pair = ofA.length > 0 && ofB.length > 0 ? closestPair(ofA, ofB) : between;
     return { ...spanBetween(...pair), instances: [a, b], ...subjects(a, b) };
   },

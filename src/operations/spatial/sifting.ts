@@ -1,5 +1,5 @@
 // Which of the merged sightings are objects, and which only a wrong or misplaced box.
-import { pointsIn } from '../../geometry/boxes';
+import { indicesIn } from '../../geometry/boxes';
 import type { Cloud } from '../../geometry/cloud';
 import type { Space } from '../../geometry/space';
 import { SURE } from '../detection/record';
@@ -21,7 +21,7 @@ export const isRareBeside = (best: Instance, { frame_ids, by_user }: Instance) =
 /** Whether most frames that show something in its place have no box of it. */
 function isMostlyMissed(instance: Instance, space: Space, { frames }: Cloud) {
   const box = boxOf(instance, space);
-  const counts = new Map(frames.map(({ frame, positions }) => [frame, pointsIn(box, positions).length]));
+  const counts = new Map(frames.map(({ frame, positions }) => [frame, indicesIn(box, positions).length]));
   const usual = Math.max(1, ...instance.frame_ids.map((id) => counts.get(id) ?? 0));
   return [...counts.values()].filter((points) => points >= usual / FEW).length > instance.frame_ids.length * FEW;
 }

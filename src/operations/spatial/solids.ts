@@ -1,10 +1,10 @@
 // Objects in 3D as records hold them, and how one frame's locations become objects.
 import * as z from 'zod';
-import { axesAt, pointsIn, shareWithin, WORLD_AXES, type OrientedBox } from '../../geometry/boxes';
+import { axesAt, indicesIn, shareWithin, thinned, WORLD_AXES, type OrientedBox } from '../../geometry/boxes';
 import type { Cloud } from '../../geometry/cloud';
 import { boxAround, groupSightings, typicalOf } from '../../geometry/sightings';
 import { Vec3, type Space } from '../../geometry/space';
-import { dot, norm } from '../../geometry/vectors';
+import { dot, norm, pointAt } from '../../geometry/vectors';
 import type { Shape } from '../../graph/figures';
 import { groupBy, unique } from '../../lists';
 import { upIn, type Surroundings } from './define';
@@ -72,12 +72,19 @@ export function boxShape(solid: Location | Instance, space: Space, label?: strin
   return { kind: 'box', center, size: extent, axes, label, object: solid.object, frames: framesOf(solid) };
 }
 
-/** An object's points are not stored: they are those in its box, in the frames that saw it. So they follow an edit. */
-export function pointsOf(solid: Solid | Instance, space: Space, cloud: Cloud | undefined) {
+/**
+ * About `most` of an object's points. They are not stored: they are those in its box, in the frames that saw it, and so
+ * they follow an edit.
+ */
+export function pointsOf(solid: Solid | Instance, space: Space, cloud: Cloud | undefined, most: number) {
   if (!cloud?.dense) return [];
   const [box, frames] = [boxOf(solid, space), framesOf(solid)];
   const views = cloud.frames.filter(({ frame }) => frames.includes(frame));
-  return ([] as Vec3[]).concat(...views.map(({ positions }) => pointsIn(box, positions)));
+  return ([] as Vec3[]).concat(
+    ...views.map(({ positions }) =>
+      thinned(indicesIn(box, positions), Math.ceil(most / views.length)).map((at) => pointAt(positions, at)),
+    ),
+  );
 }
 
 /** The distinct objects, each name's best seen first. What is no single frame's location stays as it is. */
@@ -101,7 +108,7 @@ export async function instancesOf(solids: readonly Solid[], { space, cloud }: Su
     const viewOf = (one: typeof typical) => ({
       ...one,
       yaw: one.solid.yaw ?? 0,
-      points: pointsOf(one.solid, space, scene),
+      points: pointsOf(one.solid, space, scene, 600),
     });
     const views = basis.length > 1 ? basis.map(viewOf) : [];
     const filled = views.filter(({ points }) => points.length > 0);
