@@ -58,7 +58,10 @@ export async function reconstruct(
   const reasons = [];
   for (const source of sources) {
     try {
-      return { record: await reconstructWith(source, context) };
+      const record = await reconstructWith(source, context);
+      // One of the sources that were not to be had might yet do better.
+      if (!('error' in record) || reasons.length === 0) return { record };
+      reasons.push(record.error);
     } catch (error) {
       if (!(error instanceof Unavailable)) throw error;
       reasons.push(error.message);

@@ -43,7 +43,7 @@ function sizeFor([[, , cx], [, , cy]]: Intrinsics, sizes: Size[]) {
 }
 
 /** `step` is the length of one step of the depth maps. */
-export async function liftDepth(posed: PosedFrame[], step: number) {
+export async function liftDepth({ posed, step }: { posed: PosedFrame[]; step: number }) {
   const views: View[] = [];
   const faults: Fault[] = [];
   for (const { frame, extrinsics, intrinsics, picture, depth } of posed) {

@@ -1,3 +1,3 @@
-import { liftDepth, type PosedFrame } from './depth-files';
-
-export const fromDepth = ({ posed, step }: { posed: PosedFrame[]; step: number }) => liftDepth(posed, step);
+export { liftModels as fromColmap } from './colmap-views';
+export { liftDepth as fromDepth } from './depth-files';
+export { showsOnePicture as isStill } from './still';

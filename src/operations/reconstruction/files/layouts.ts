@@ -6,6 +6,7 @@ import type { Extrinsics, Intrinsics } from '../../../geometry/space';
 import { subtract } from '../../../geometry/vectors';
 import { count } from '../../../text';
 import type { OperationContext } from '../../operation';
+import { modelsIn } from '../colmap/models';
 import { notesOn, storedFrames, Unavailable, type Fault, type Survey } from '../source';
 import type { Capture, Member } from './find';
 import { cameraFromPose, readIntrinsics, readNumbers } from './matrices';
@@ -92,5 +93,26 @@ function scanNet(capture: Capture): Found | undefined {
   };
 }
 
+function colmapModel({ root, members }: Capture): Found | undefined {
+  const places = ['.', 'sparse', join('colmap', 'sparse')];
+  const models = places.map((place) => modelsIn(join(root, place))).find((found) => found.length > 0);
+  if (!models) return undefined;
+  return {
+    files: models.flatMap(({ cameras, images, points3D }) => [cameras, images, points3D]),
+    async read(context) {
+      const named = storedFrames(context).map((frame) => {
+        const { stem = '', picture } = members.find((member) => member.frame === frame.id) ?? {};
+        return { frame, stem, picture };
+      });
+      const { views, faults } = await context.worker.call(
+        'reconstruction.fromColmap',
+        { models, named, isWalk: false },
+        context,
+      );
+      return { views, dense: false, metresPerUnit: null, notes: notesOn(faults) };
+    },
+  };
+}
+
 /** Those with depth come first. */
-export const LAYOUTS = [rgbd, scanNet];
+export const LAYOUTS = [rgbd, scanNet, colmapModel];

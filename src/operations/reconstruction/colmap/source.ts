@@ -1,0 +1,100 @@
+import { copyFile, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { mediaJob, unchangedMedia } from '../../../storage/media';
+import { Store } from '../../../storage/store';
+import type { OperationContext } from '../../operation';
+import { notesOn, storedFrames, Unavailable, type Source, type Survey } from '../source';
+import { modelsIn } from './models';
+import { helpOn, runColmap, type Options } from './program';
+import { FEATURES, INCREMENTAL, MATCHING } from './settings';
+
+/** Samples are too far apart to match, so COLMAP gets this many frames for each second, within these bounds. */
+const RATE = 5;
+const [FEWEST, MOST] = [60, 400];
+/** From a folder that has more images than were sampled. */
+const MOST_STILLS = 160;
+/** Up to this many stills are each matched with every other, since they may be in no order. */
+const MOST_UNORDERED = 48;
+
+const stemFor = (sourceIndex: number) => String(sourceIndex).padStart(8, '0');
+
+/** Puts the samples, and more of the media's frames between them, into `images`. Gives their number. */
+async function gatherImages(folder: string, context: OperationContext) {
+  const { frames, media, store, worker } = context;
+  const source = await unchangedMedia(media.paths(), media.fingerprint);
+  if (!source) throw new Unavailable('COLMAP needs the media, which has moved or changed. Put it back, and rerun.');
+  const seconds = frames.at(-1)?.time;
+  const wanted =
+    typeof seconds === 'number'
+      ? Math.min(Math.max(seconds * RATE, FEWEST), MOST)
+      : Math.min(source.files.length, MOST_STILLS);
+  // With a whole number of steps between two samples, the samples are among the frames.
+  const steps = Math.ceil((wanted - 1) / (frames.length - 1));
+  const scratch = new Store(folder);
+  const job = { ...mediaJob(source, scratch), count: (frames.length - 1) * steps + 1 };
+  const more = steps > 1 ? (await worker.call('media.sample', job, context)).frames : [];
+  const files = new Map([
+    ...more.map(({ sourceIndex, digest }) => [sourceIndex, scratch.blobPath(digest)] as const),
+    ...frames.map(({ sourceIndex, digest }) => [sourceIndex, store.blobPath(digest)] as const),
+  ]);
+  await mkdir(join(folder, 'images'));
+  for (const [index, file] of files) await copyFile(file, join(folder, 'images', `${stemFor(index)}.jpg`));
+  return files.size;
+}
+
+async function surveyIn(folder: string, isGlobal: boolean, context: OperationContext): Promise<Survey> {
+  const { frames, worker, signal, report } = context;
+  const total = await gatherImages(folder, context);
+  const run = (message: string, command: string, options: Options) => {
+    report({ message });
+    const onOutput = (text: string) => {
+      const done = /(?:file|image) \[(\d+)\/\d+\]|Registering image #\d+ \(\D*(\d+)\)/.exec(text);
+      if (done) report({ message, done: Number(done[1] ?? done[2]), total });
+    };
+    const paths = { database_path: 'features.db', image_path: 'images', output_path: 'sparse' };
+    return runColmap(command, { ...paths, ...options }, { folder, signal, onOutput });
+  };
+  const isOneSize = new Set(frames.map(({ width, height }) => `${width} ${height}`)).size === 1;
+  const isVideo = frames[0]?.time !== null;
+  await run('COLMAP: finding features', 'feature_extractor', { ...FEATURES, single_camera: Number(isOneSize) });
+  await run(
+    'COLMAP: matching frames',
+    isVideo || total > MOST_UNORDERED ? 'sequential_matcher' : 'exhaustive_matcher',
+    MATCHING,
+  );
+  await mkdir(join(folder, 'sparse'));
+  await run('COLMAP: placing cameras', isGlobal ? 'global_mapper' : 'mapper', isGlobal ? {} : INCREMENTAL);
+
+  const named = storedFrames(context).map((frame) => ({ frame, stem: stemFor(frame.sourceIndex), picture: undefined }));
+  const job = { models: modelsIn(join(folder, 'sparse')), named, isWalk: isVideo };
+  const { views, faults } = await worker.call('reconstruction.fromColmap', job, context);
+  return { views, dense: false, metresPerUnit: null, notes: notesOn(faults) };
+}
+
+/** It takes every core. */
+const oneAtATime = pLimit(1);
+
+const refusal = (note: string): Survey => ({ views: [], dense: false, metresPerUnit: null, notes: [note] });
+
+export const colmap: Source = {
+  name: 'colmap',
+  async prepare(context) {
+    const help = await helpOn('help', context.signal);
+    const isGlobal = help.includes('global_mapper');
+    return {
+      version: { colmap: /COLMAP (\S+)/.exec(help)?.[1], media: context.media.fingerprint },
+      async survey() {
+        if (context.frames.length === 1) return refusal('COLMAP cannot tell depth from a single picture.');
+        // It would search for minutes, and take whatever moves in the picture for the scene.
+        if (await context.worker.call('reconstruction.isStill', storedFrames(context), context))
+          return refusal('The camera never moves, and COLMAP tells depth only from different places.');
+        return oneAtATime(async () => {
+          const folder = await mkdtemp(join(tmpdir(), 'retac-colmap-'));
+          return surveyIn(folder, isGlobal, context).finally(() => rm(folder, { recursive: true, force: true }));
+        });
+      },
+    };
+  },
+};

@@ -1,0 +1,121 @@
+// From COLMAP's models to the sampled frames' views.
+import { parse } from 'node:path/posix';
+import { cameraAxes, project, toCamera } from '../../geometry/cameras';
+import type { Shot } from '../../geometry/depth';
+import { carryCamera, carryPoint, fitRobustly, type Similarity } from '../../geometry/similarity';
+import type { Vec3 } from '../../geometry/space';
+import { angleBetween } from '../../geometry/vectors';
+import { groupBy } from '../../lists';
+import type { Fault, View } from '../../operations/reconstruction/source';
+import { readModel, type ModelFiles, type ModelImage } from './colmap-model';
+import { storedAs, turnsFor, viewOf, type StoredFrame } from './views';
+
+export interface ColmapJob {
+  models: ModelFiles[];
+  /** `stem` is the name of the frame's image in the models, without folder or extension. */
+  named: { frame: StoredFrame; stem: string; picture: string | undefined }[];
+  /** Whether the images follow each other closely, in the order of their names. */
+  isWalk: boolean;
+}
+
+const FEWEST_SHARED = 20;
+/** How far two models may disagree on what they share: as a share of depth, and in degrees. */
+const [MOST_ERROR, MOST_TURN] = [0.05, 5];
+
+/** COLMAP starts a new model where it loses the thread, and that one often reaches back into the last. */
+function bridge(from: ModelImage[], to: ModelImage[]): Similarity | undefined {
+  const targets = new Map(to.map((image) => [image.name, image]));
+  const shared = from.flatMap((image) => {
+    const target = targets.get(image.name);
+    return target ? { image, target } : [];
+  });
+  const matches = shared.flatMap(({ image, target }) => {
+    const points = new Map(image.seen.map(({ x, y, point }) => [`${x} ${y}`, point]));
+    return target.seen.flatMap(({ x, y, point }) => {
+      const other = points.get(`${x} ${y}`);
+      return other ? { from: other, to: point, weight: toCamera(target.extrinsics, point)[2] ** -2 } : [];
+    });
+  });
+  if (matches.length < FEWEST_SHARED) return undefined;
+  const { fit, error } = fitRobustly(matches);
+  const agreeing = shared.filter(({ image, target }) => {
+    const axes = cameraAxes(target.extrinsics);
+    return cameraAxes(carryCamera(fit, image.extrinsics)).every(
+      (axis, i) => angleBetween(axis, axes[i] ?? axis) < MOST_TURN,
+    );
+  });
+  return error < MOST_ERROR && agreeing.length > shared.length / 2 ? fit : undefined;
+}
+
+function carried(by: Similarity, model: ModelImage[]) {
+  const points = new Map(model.flatMap(({ seen }) => seen.map(({ point }) => [point, carryPoint(by, point)] as const)));
+  return model.map((image) => ({
+    ...image,
+    extrinsics: carryCamera(by, image.extrinsics),
+    seen: image.seen.map((feature) => ({ ...feature, point: points.get(feature.point) ?? feature.point })),
+  }));
+}
+
+/** Joins every two models that can be joined. Where both have an image, the larger's stands. */
+function joined(models: ModelImage[][]): ModelImage[][] {
+  const bySize = models.toSorted((a, b) => b.length - a.length);
+  for (const [index, larger] of bySize.entries()) {
+    for (const smaller of bySize.slice(index + 1)) {
+      const fit = bridge(smaller, larger);
+      if (!fit) continue;
+      const both = new Map([...carried(fit, smaller), ...larger].map((image) => [image.name, image]));
+      return joined([[...both.values()], ...bySize.filter((model) => model !== larger && model !== smaller)]);
+    }
+  }
+  return bySize;
+}
+
+/** `nearby` are points that images from almost the same place saw, so little of them is hidden from this one. */
+function shotOf({ seen, ...image }: ModelImage, nearby: Vec3[]): Shot {
+  const own = new Set(seen.map(({ point }) => point));
+  const borrowed = [...new Set(nearby)].flatMap((point) => {
+    const inCamera = toCamera(image.extrinsics, point);
+    const [x, y] = project(image.intrinsics, inCamera);
+    const isInView = inCamera[2] > 0 && x >= 0 && x < image.width && y >= 0 && y < image.height;
+    return isInView && !own.has(point) ? { x, y, point } : [];
+  });
+  const all = [...seen, ...borrowed];
+  const positions = Float32Array.from(all.flatMap(({ point }) => point));
+  return { ...image, positions, pixels: Float32Array.from(all.flatMap(({ x, y }) => [x, y])) };
+}
+
+const NEIGHBOURS = 2;
+const stemOf = (name: string) => parse(name.replaceAll('\\', '/')).name;
+
+export async function liftModels({ models, named, isWalk }: ColmapJob) {
+  const stems = new Set(named.map(({ stem }) => stem));
+  const isSampled = (name: string) => stems.has(stemOf(name));
+  const read = await Promise.all(models.map((files) => readModel(files, isWalk ? () => true : isSampled)));
+  const sampledIn = (model: ModelImage[]) => model.filter(({ name }) => isSampled(name)).length;
+  const [best = []] = joined(read).sort((a, b) => sampledIn(b) - sampledIn(a));
+  const images = best.toSorted((a, b) => a.name.localeCompare(b.name));
+  const byStem = groupBy(images, ({ name }) => stemOf(name));
+
+  const views: View[] = [];
+  const faults: Fault[] = [];
+  for (const { frame, stem, picture } of named) {
+    // The cameras of a rig give their pictures the same names, in folders of their own.
+    const namesakes = byStem.get(stem) ?? [];
+    const image = namesakes.find(
+      ({ name }) => namesakes.length === 1 || picture?.replaceAll('\\', '/').endsWith(`/${name}`),
+    );
+    const turns = image && turnsFor(image, await storedAs(picture, frame), frame);
+    if (!image || turns === undefined) {
+      const cause = image
+        ? 'the picture is mirrored, or has another shape in the model'
+        : 'COLMAP found too little overlap with the rest';
+      faults.push({ frame: frame.id, fault: `Not placed, since ${cause}` });
+      continue;
+    }
+    const at = images.indexOf(image);
+    const neighbours = isWalk ? images.slice(Math.max(at - NEIGHBOURS, 0), at + NEIGHBOURS + 1) : [];
+    const nearby = neighbours.flatMap(({ seen }) => seen.map(({ point }) => point));
+    views.push(await viewOf(frame, shotOf(image, nearby), turns));
+  }
+  return { views, faults };
+}
