@@ -40,7 +40,16 @@ const STEEPEST = Math.tan((85 * Math.PI) / 180);
 /** Noise must not pass for such a gap: a step is allowed this many times the map's usual one. */
 const NOISE_ALLOWANCE = 4;
 
-const isKnown = (depth: number) => depth > 0 && depth < Infinity;
+export const isKnown = (depth: number) => depth > 0 && depth < Infinity;
+
+const GRID = 48;
+
+/** Pixels that are spread evenly over a picture: enough for a fit. */
+export const gridOver = ({ width, height }: Size) =>
+  Array.from({ length: GRID * GRID }, (_, i) => {
+    const along = (cell: number, length: number) => Math.floor(((cell + 0.5) * length) / GRID);
+    return [along(i % GRID, width), along(Math.floor(i / GRID), height)] as const;
+  });
 
 /** About `budget` points on a grid, without the pixels at the edges of things, whose depth blends near and far. */
 export function shotOf(map: DepthMap, extrinsics: Extrinsics, intrinsics: Intrinsics, budget: number): Shot {

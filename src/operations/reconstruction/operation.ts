@@ -3,6 +3,7 @@ import { evenlySpaced } from '../../lists';
 import { count } from '../../text';
 import { framesIn, type Operation, type OperationContext } from '../operation';
 import { camerasOf, ReconstructionArgs, ReconstructionRecord } from './record';
+import { DEPTH_ANYTHING, MOGE } from './checkpoints';
 import type { Source } from './source';
 
 /** Raise it when the same frames and files would give another record. */
@@ -44,11 +45,13 @@ export const reconstructGeometry: Operation<ReconstructionArgs, ReconstructionRe
     'It names no object, and holds nothing that no frame shows. A frame with a null camera has no 3D points.',
   args: ReconstructionArgs,
   record: ReconstructionRecord,
-  version: (_, { settings: { geometry = 'auto', geometryFiles, preset = 'full' } }) => ({
+  version: (_, { settings: { geometry = 'auto', geometryFiles, preset = 'full', device = 'auto' } }) => ({
     code: CODE_VERSION,
     geometry,
     preset,
     files: geometry === 'auto' || geometry === 'files' ? geometryFiles : undefined,
+    networks:
+      geometry === 'auto' || geometry === 'network' ? [DEPTH_ANYTHING.revision, MOGE.revision, device] : undefined,
   }),
   async run(args, context) {
     const { sourcesFor } = await import('./sources');

@@ -2,17 +2,18 @@ import { createWriteStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import envPaths from 'env-paths';
+import pLimit from 'p-limit';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { messageOf } from '../../errors';
 import { sha256Of } from '../../storage/files';
 import type { Report } from '../api';
 import { publish } from './publish';
 
-/** A model on the hub, pinned to its bytes. */
+/** A model on the hub, pinned to its bytes where their digest is known. */
 export interface Checkpoint {
   repository: string;
   revision: string;
-  files: Record<string, { bytes: number; sha256: string }>;
+  files: Record<string, { bytes: number; sha256?: string }>;
 }
 
 export interface WeightSource {
@@ -60,7 +61,8 @@ export async function weightFile(source: WeightSource, name: string, report: Rep
   const pinned = files[name];
   if (!pinned) throw new Error(`${repository} has no file named ${name}.`);
   const file = join(checkpointFolder(source), name);
-  if (existsSync(file) && (await sha256Of(file)) === pinned.sha256) return file;
+  const isPublished = async (path: string) => pinned.sha256 === undefined || (await sha256Of(path)) === pinned.sha256;
+  if (existsSync(file) && (await isPublished(file))) return file;
   // The cache is ours to repair; a file in the user's own folder is not ours to replace.
   if (existsSync(file) && source.modelFolder) {
     throw new WeightsUnavailable(
@@ -72,7 +74,7 @@ export async function weightFile(source: WeightSource, name: string, report: Rep
       const progress = { message: `Downloading ${repository}`, total: megabytes(pinned.bytes) };
       const path = `${repository}/resolve/${revision}/${name}`;
       await download(path, draft, pinned.bytes, (done) => report({ ...progress, done }));
-      if ((await sha256Of(draft)) !== pinned.sha256) throw new Error('its checksum is wrong');
+      if (!(await isPublished(draft))) throw new Error('its checksum is wrong');
     });
     return file;
   } catch (error) {
@@ -82,3 +84,18 @@ export async function weightFile(source: WeightSource, name: string, report: Rep
     );
   }
 }
+
+// A network takes every core, and two jobs at once would each download and load it.
+const oneAtATime = pLimit(1);
+
+/** The job that runs a network, or says why its weights could not be had. */
+export const withWeights =
+  <Input, Output>(run: (input: Input, report: Report) => Promise<Output>) =>
+  async (input: Input, report: Report): Promise<{ output?: Output; setback?: string }> => {
+    try {
+      return { output: await oneAtATime(() => run(input, report)) };
+    } catch (error) {
+      if (error instanceof WeightsUnavailable) return { setback: error.message };
+      throw error;
+    }
+  };

@@ -6,7 +6,7 @@ import { failure, messageOf } from '../../../errors';
 import { digestOf } from '../../../graph/digest';
 import type { Report } from '../../api';
 import { publish } from '../publish';
-import { checkpointFolder, weightFile, type WeightSource } from '../weights';
+import { checkpointFolder, weightFile, WeightsUnavailable, type WeightSource } from '../weights';
 import { sessionOptions, type Device } from './devices';
 import { MODEL_FILE, writeGraph } from './graph';
 import { Layers } from './layers';
@@ -50,6 +50,31 @@ export async function openSession(source: WeightSource, recipe: Recipe, device: 
     if (device !== 'cpu') throw failure(cause, 'Choose the cpu device.');
     await rm(folder, { recursive: true, force: true });
     throw failure(cause, 'Rerun to have it prepared again.');
+  }
+}
+
+/** Downloads and loads a model that is published as ONNX. Its first file is the graph. */
+export async function openPublished(source: WeightSource, device: Device, report: Report) {
+  const { repository, files } = source.checkpoint;
+  const key = `${device} ${checkpointFolder(source)}`;
+  const open = sessions.get(key);
+  if (open) return open;
+  const paths = [];
+  for (const name of Object.keys(files)) paths.push(await weightFile(source, name, report));
+  // The arena and the pattern would each gather large tensors into one allocation, which Electron does not survive.
+  const options = { ...(await sessionOptions(device)), enableCpuMemArena: false, enableMemPattern: false };
+  try {
+    const session = await InferenceSession.create(paths[0] ?? '', options);
+    sessions.set(key, session);
+    return session;
+  } catch {
+    if (device !== 'cpu')
+      throw new WeightsUnavailable(`${repository} did not load on ${device}. Choose the cpu device.`);
+    if (source.modelFolder)
+      throw new WeightsUnavailable(`${repository} in the model folder did not load. Remove it to have it downloaded.`);
+    // A file with no digest to check may be a proxy's error page.
+    await Promise.all(paths.map((path) => rm(path, { force: true })));
+    throw new WeightsUnavailable(`${repository} did not load. Rerun to have it downloaded again.`);
   }
 }
 
