@@ -25,6 +25,7 @@ export const mediaJob = ({ files, folder }: Media, store: Store) => ({
   storeRoot: resolve(store.root),
 });
 
+/** Throws, with the remedy, unless the media is there to be read. */
 export async function findMedia(paths: string[], remedy: string): Promise<Media> {
   const [first] = paths;
   if (first === undefined) throw inputError('No media was given.', remedy);

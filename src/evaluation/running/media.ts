@@ -3,7 +3,8 @@ import { inputError, messageOf } from '../../errors';
 import type { Sampling } from '../../frame';
 import { digestOf } from '../../graph/digest';
 import { groupBy, sum } from '../../lists';
-import { findMedia, loadFrames, type MediaContext } from '../../runs/frames';
+import { loadFrames, type MediaContext } from '../../runs/frames';
+import { findMedia } from '../../storage/media';
 import { brief, count } from '../../text';
 import type { Question } from '../benchmark';
 

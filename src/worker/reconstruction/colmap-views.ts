@@ -5,7 +5,7 @@ import type { Shot } from '../../geometry/depth';
 import { carryCamera, carryPoint, fitRobustly, type Similarity } from '../../geometry/similarity';
 import type { Vec3 } from '../../geometry/space';
 import { angleBetween } from '../../geometry/vectors';
-import { groupBy } from '../../lists';
+import { groupBy, sum } from '../../lists';
 import type { Fault, View } from '../../operations/reconstruction/source';
 import { readModel, type ModelFiles, type ModelImage } from './colmap-model';
 import { storedAs, turnsFor, viewOf, type StoredFrame } from './views';
@@ -44,7 +44,7 @@ function bridge(from: ModelImage[], to: ModelImage[]): Similarity | undefined {
       (axis, i) => angleBetween(axis, axes[i] ?? axis) < MOST_TURN,
     );
   });
-  return error < MOST_ERROR && agreeing.length > shared.length / 2 ? fit : undefined;
+  return error < MOST_ERROR && agreeing.length >= 0.8 * shared.length ? fit : undefined;
 }
 
 function carried(by: Similarity, model: ModelImage[]) {
@@ -56,18 +56,18 @@ function carried(by: Similarity, model: ModelImage[]) {
   }));
 }
 
-/** Joins every two models that can be joined. Where both have an image, the larger's stands. */
-function joined(models: ModelImage[][]): ModelImage[][] {
-  const bySize = models.toSorted((a, b) => b.length - a.length);
-  for (const [index, larger] of bySize.entries()) {
-    for (const smaller of bySize.slice(index + 1)) {
-      const fit = bridge(smaller, larger);
-      if (!fit) continue;
-      const both = new Map([...carried(fit, smaller), ...larger].map((image) => [image.name, image]));
-      return joined([[...both.values()], ...bySize.filter((model) => model !== larger && model !== smaller)]);
-    }
+const featuresIn = (model: ModelImage[]) => sum(model.map(({ seen }) => seen.length));
+
+/** The model that explains the most features, with the images that other models can add to it. */
+function bestOf(models: ModelImage[][]): ModelImage[] {
+  const [best = [], ...others] = models.toSorted((a, b) => featuresIn(b) - featuresIn(a));
+  const names = new Set(best.map(({ name }) => name));
+  for (const other of others) {
+    const added = other.filter(({ name }) => !names.has(name));
+    const fit = added.length > 0 && bridge(other, best);
+    if (fit) return bestOf([[...best, ...carried(fit, added)], ...others]);
   }
-  return bySize;
+  return best;
 }
 
 /** `nearby` are points that images from almost the same place saw, so little of them is hidden from this one. */
@@ -91,9 +91,7 @@ export async function liftModels({ models, named, isWalk }: ColmapJob) {
   const stems = new Set(named.map(({ stem }) => stem));
   const isSampled = (name: string) => stems.has(stemOf(name));
   const read = await Promise.all(models.map((files) => readModel(files, isWalk ? () => true : isSampled)));
-  const sampledIn = (model: ModelImage[]) => model.filter(({ name }) => isSampled(name)).length;
-  const [best = []] = joined(read).sort((a, b) => sampledIn(b) - sampledIn(a));
-  const images = best.toSorted((a, b) => a.name.localeCompare(b.name));
+  const images = bestOf(read).toSorted((a, b) => a.name.localeCompare(b.name));
   const byStem = groupBy(images, ({ name }) => stemOf(name));
 
   const views: View[] = [];

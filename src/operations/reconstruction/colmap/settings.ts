@@ -1,4 +1,5 @@
 // COLMAP's defaults are for sharp photographs of buildings. These are for video of rooms, on a processor.
+import { evenlySpaced } from '../../../lists';
 
 /** Rooms have little texture and video is blurred, so weak features count. Frames are upright, which saves some. */
 export const FEATURES = {
@@ -16,19 +17,29 @@ export const FEATURES = {
 export const MATCHING = { use_gpu: 0, overlap: 4, max_ratio: 0.85, max_num_trials: 1000 };
 
 /** Goes on from fewer matches, and adjusts the whole model less often. */
-export const INCREMENTAL = {
+const INCREMENTAL = {
   extract_colors: 0,
   min_model_size: 2,
-  init_min_tri_angle: 6,
+  init_min_tri_angle: 8,
   init_min_num_inliers: 50,
   abs_pose_min_num_inliers: 15,
-  abs_pose_min_inlier_ratio: 0.15,
   tri_ignore_two_view_tracks: 0,
   ba_global_images_ratio: 1.4,
   ba_global_frames_ratio: 1.4,
   ba_global_points_ratio: 1.4,
   ba_global_max_refinements: 2,
-  ba_global_max_num_iterations: 25,
-  ba_local_max_num_iterations: 10,
-  ba_local_max_refinements: 1,
+  ba_global_function_tolerance: 1e-6,
+  ba_local_function_tolerance: 1e-5,
 };
+
+/**
+ * Two views of a wall fit two motions, and a model that starts from the wrong one grows bent or mirrored in depth.
+ * It explains fewer features than the true one, so the mapper also starts from other images, and the best is kept.
+ */
+export function incrementalStarts(images: number) {
+  const others = images <= 64 ? 10 : images <= 160 ? 4 : 2;
+  const ids = evenlySpaced(images, others + 2)
+    .slice(1, -1)
+    .map((index) => index + 1);
+  return [INCREMENTAL, ...ids.map((id) => ({ ...INCREMENTAL, init_image_id1: id, multiple_models: 0 }))];
+}

@@ -1,5 +1,5 @@
 import { copyFile, mkdir, mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { mediaJob, unchangedMedia } from '../../../storage/media';
@@ -8,7 +8,7 @@ import type { OperationContext } from '../../operation';
 import { notesOn, storedFrames, Unavailable, type Source, type Survey } from '../source';
 import { modelsIn } from './models';
 import { helpOn, runColmap, type Options } from './program';
-import { FEATURES, INCREMENTAL, MATCHING } from './settings';
+import { FEATURES, incrementalStarts, MATCHING } from './settings';
 
 /** Samples are too far apart to match, so COLMAP gets this many frames for each second, within these bounds. */
 const RATE = 5;
@@ -17,6 +17,11 @@ const [FEWEST, MOST] = [60, 400];
 const MOST_STILLS = 160;
 /** Up to this many stills are each matched with every other, since they may be in no order. */
 const MOST_UNORDERED = 48;
+
+const MOST_MAPPERS = 4;
+
+const PATHS = { database_path: 'features.db', image_path: 'images' };
+const PLACING = 'COLMAP: placing cameras';
 
 const stemFor = (sourceIndex: number) => String(sourceIndex).padStart(8, '0');
 
@@ -50,11 +55,10 @@ async function surveyIn(folder: string, isGlobal: boolean, context: OperationCon
   const run = (message: string, command: string, options: Options) => {
     report({ message });
     const onOutput = (text: string) => {
-      const done = /(?:file|image) \[(\d+)\/\d+\]|Registering image #\d+ \(\D*(\d+)\)/.exec(text);
-      if (done) report({ message, done: Number(done[1] ?? done[2]), total });
+      const done = /(?:file|image) \[(\d+)\/\d+\]/.exec(text);
+      if (done) report({ message, done: Number(done[1]), total });
     };
-    const paths = { database_path: 'features.db', image_path: 'images', output_path: 'sparse' };
-    return runColmap(command, { ...paths, ...options }, { folder, signal, onOutput });
+    return runColmap(command, { ...PATHS, ...options }, { folder, signal, onOutput });
   };
   const isOneSize = new Set(frames.map(({ width, height }) => `${width} ${height}`)).size === 1;
   const isVideo = frames[0]?.time !== null;
@@ -64,11 +68,28 @@ async function surveyIn(folder: string, isGlobal: boolean, context: OperationCon
     isVideo || total > MOST_UNORDERED ? 'sequential_matcher' : 'exhaustive_matcher',
     MATCHING,
   );
-  await mkdir(join(folder, 'sparse'));
-  await run('COLMAP: placing cameras', isGlobal ? 'global_mapper' : 'mapper', isGlobal ? {} : INCREMENTAL);
+  const mappings = isGlobal ? [{}] : incrementalStarts(total);
+  let done = 0;
+  const mapInto = async (options: Options, index: number) => {
+    const output = `sparse-${index}`;
+    await mkdir(join(folder, output));
+    await runColmap(
+      isGlobal ? 'global_mapper' : 'mapper',
+      { ...PATHS, output_path: output, ...options },
+      { folder, signal },
+    );
+    report({ message: PLACING, done: ++done, total: mappings.length });
+    return modelsIn(join(folder, output));
+  };
+  report({ message: PLACING });
+  const limit = pLimit(Math.min(availableParallelism(), MOST_MAPPERS));
+  const mapped = mappings.map((options, index) => limit(mapInto, options, index));
+  // None may still be writing when the folder is removed.
+  await Promise.allSettled(mapped);
+  const models = (await Promise.all(mapped)).flat();
 
   const named = storedFrames(context).map((frame) => ({ frame, stem: stemFor(frame.sourceIndex), picture: undefined }));
-  const job = { models: modelsIn(join(folder, 'sparse')), named, isWalk: isVideo };
+  const job = { models, named, isWalk: isVideo };
   const { views, faults } = await worker.call('reconstruction.fromColmap', job, context);
   return { views, dense: false, metresPerUnit: null, notes: notesOn(faults) };
 }
