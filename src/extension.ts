@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import { registerBlame } from './editor/blame/register';
 import { registerAnnotation } from './editor/annotation/register';
+import { registerCodeEditing } from './editor/code/register';
 import { registerCommands } from './editor/commands/register';
 import { registerDebugging } from './editor/debugging/register';
 import { registerEvaluations } from './editor/evaluation/register';
@@ -15,6 +16,7 @@ export function activate(context: vscode.ExtensionContext) {
     registerRunEditor,
     registerCommands,
     registerPromptEditing,
+    registerCodeEditing,
     registerDebugging,
     registerEvaluations,
     registerAnnotation,

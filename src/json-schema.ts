@@ -2,6 +2,8 @@
 export interface JsonSchema {
   type?: string | string[];
   description?: string;
+  /** Of text that is source code. */
+  contentMediaType?: string;
   /** Ours: a record's field that a planner need not know of. */
   unlisted?: boolean;
   enum?: unknown[];

@@ -93,6 +93,7 @@ const Command = z.enum([
   'retac.retakeWithModel',
   'retac.tryTimes',
   'retac.editPrompt',
+  'retac.editCode',
   'retac.diffPrompts',
   'retac.chooseModel',
   'retac.stepThrough',

@@ -5,7 +5,7 @@ import { Proposal } from '../../src/graph/verdict';
 import { Box, Detection } from '../../src/operations/detection/record';
 import { jsonSchemaOf } from '../../src/validation';
 import { blankOf, controlFor, valueOf } from '../../webview/inspector/fields';
-import { json } from '../../webview/inspector/json';
+import { json } from '../../src/json';
 
 const amount = z.union([z.number(), z.string()]).nullable();
 

@@ -2,13 +2,15 @@
 import type { ReactNode } from 'react';
 import { costOfTries } from '../../src/graph/cost';
 import type { Try } from '../../src/graph/entries';
-import type { Inspection, Pictures } from '../../src/protocol';
+import type { PromptRequest } from '../../src/models/model';
+import type { Inspection, Snapshot } from '../../src/protocol';
 import { Icon } from '../controls';
 import { Picture, timeOf } from '../frames/picture';
 import { words } from '../names';
 import { setState } from '../state/store';
 import { describeCost } from '../../src/runs/wording';
-import { json } from './json';
+import { json } from '../../src/json';
+import { Marked } from './marked';
 
 type Call = Inspection['calls'][number];
 
@@ -27,24 +29,42 @@ function EachCall({ calls, children }: { calls: Call[]; children: (call: Call) =
   ));
 }
 
-export function Requests({ calls, pictures }: { calls: Call[]; pictures: Pictures }) {
+function SentFrame({
+  sent,
+  snapshot: { view, pictures },
+}: {
+  sent: PromptRequest['frames'][number];
+  snapshot: Snapshot;
+}) {
+  const { id, digest, marking } = sent;
+  const frame = view.frames.find((one) => one.id === id);
+  return (
+    <button
+      type="button"
+      className={marking && 'marked'}
+      title={`Frame ${id} ${timeOf(sent)}`}
+      aria-label={`Show frame ${id}${marking ? `, which was sent ${marking.crop ? 'cropped' : 'with boxes'}` : ''}`}
+      onClick={() => setState({ frame: id, dockTab: 'Frames' })}
+    >
+      {marking && frame ? (
+        <Marked frame={frame} marking={marking} pictures={pictures} />
+      ) : (
+        <Picture digest={digest} pictures={pictures} />
+      )}
+      <b>{id}</b>
+    </button>
+  );
+}
+
+export function Requests({ calls, snapshot }: { calls: Call[]; snapshot: Snapshot }) {
   return (
     <EachCall calls={calls}>
       {({ prompt, request }) =>
         prompt ? (
           <>
             <div className="sent-frames">
-              {prompt.frames.map((frame) => (
-                <button
-                  key={frame.id}
-                  type="button"
-                  title={`Frame ${frame.id} ${timeOf(frame)}`}
-                  aria-label={`Show frame ${frame.id}`}
-                  onClick={() => setState({ frame: frame.id, dockTab: 'Frames' })}
-                >
-                  <Picture digest={frame.digest} pictures={pictures} />
-                  <b>{frame.id}</b>
-                </button>
+              {prompt.frames.map((sent) => (
+                <SentFrame key={sent.id} sent={sent} snapshot={snapshot} />
               ))}
             </div>
             <pre>{prompt.prompt}</pre>

@@ -1,8 +1,8 @@
 // Which control a field gets, and how its text and its value map to each other.
 import { allowsNull, alternatives, type JsonSchema } from '../../src/json-schema';
-import { json } from './json';
+import { json } from '../../src/json';
 
-export type Control = 'group' | 'list' | 'choice' | 'flag' | 'words' | 'text' | 'json';
+export type Control = 'group' | 'list' | 'choice' | 'flag' | 'words' | 'text' | 'source' | 'json';
 
 const isNumeric = ({ type }: JsonSchema) => type === 'number' || type === 'integer';
 const isScalar = (schema: JsonSchema) => isNumeric(schema) || schema.type === 'string';
@@ -18,6 +18,7 @@ export function controlFor(schema: JsonSchema): Control {
   const options = alternatives(schema);
   const [only] = options;
   if (options.length === 1 && only) {
+    if (only.contentMediaType) return 'source';
     if (only.enum) return 'choice';
     if (only.type === 'boolean') return 'flag';
     if (only.properties) return 'group';

@@ -4,7 +4,7 @@ import { createContext, use, useEffect, useRef, useState } from 'react';
 import { differences } from '../../src/graph/difference';
 import { allowsNull, alternatives, type JsonSchema } from '../../src/json-schema';
 import { brief } from '../../src/text';
-import { Checkbox, Dropdown, Icon, IconButton, TextInput } from '../controls';
+import { Button, Checkbox, Dropdown, Icon, IconButton, TextInput } from '../controls';
 import { classes, words } from '../names';
 import { blankOf, controlFor, isRecord, itemOf, textOf, valueOf } from './fields';
 
@@ -16,6 +16,8 @@ export interface Editor {
   readOnly: boolean;
   /** The path of a list's item to open. */
   opened?: string | undefined;
+  /** Opens the source code that the value holds in an editor tab. */
+  openSource?: () => void;
 }
 
 export const EditorContext = createContext<Editor>({ set: () => undefined, changed: [], readOnly: true });
@@ -35,7 +37,8 @@ export function Fields({ path, schema, value }: Omit<FieldProps, 'label'>) {
       {Object.entries(properties).map(([name, field]) => {
         const own = path ? `${path}.${escapePath(name)}` : escapePath(name);
         const control = controlFor(field);
-        const Control = { group: Group, list: List, choice: Choice, flag: Flag }[control as string] ?? Text;
+        const Control =
+          { group: Group, list: List, choice: Choice, flag: Flag, source: Source }[control as string] ?? Text;
         return (
           <div
             key={name}
@@ -72,6 +75,20 @@ function Text({ label, path, schema, value }: FieldProps) {
     set(path, valueOf(next, schema), true);
   };
   return <TextInput label={label} value={text} rows={rows} disabled={readOnly} onChange={onChange} />;
+}
+
+function Source({ label, value }: FieldProps) {
+  const { openSource } = use(EditorContext);
+  return (
+    <div className="stack" role="group" aria-label={label}>
+      <pre>{textOf(value, 'source')}</pre>
+      {openSource && (
+        <Button icon="go-to-file" title="Edit it beside the run. Saving runs it, on a new branch" onClick={openSource}>
+          Open in editor
+        </Button>
+      )}
+    </div>
+  );
 }
 
 function Choice({ label, path, schema, value }: FieldProps) {

@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../src/protocol';
 import { MODIFIER } from '../keys';
 import { LabelsOn } from '../labels/list';
-import { json } from './json';
+import { json } from '../../src/json';
 
 const KEYS = [
   ['← ↑ → ↓', 'Move between nodes'],

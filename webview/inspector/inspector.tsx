@@ -80,7 +80,7 @@ function NodeInspector({ snapshot, node }: Props) {
         {inspection &&
           {
             Value: <Value node={node} schema={inspection.schema} />,
-            Request: <Requests calls={inspection.calls} pictures={snapshot.pictures} />,
+            Request: <Requests calls={inspection.calls} snapshot={snapshot} />,
             Reply: <Replies calls={inspection.calls} />,
             Why: <Why inspection={inspection} node={node} nodes={nodes} />,
             Diff: <Previous previous={inspection.previous} />,

@@ -3,10 +3,10 @@ import { withEdits } from '../../src/graph/edits';
 import type { JsonSchema } from '../../src/json-schema';
 import type { NodeView } from '../../src/runs/view';
 import { Button, Notice } from '../controls';
-import { edit, release } from '../state/actions';
+import { edit, release, runCommand } from '../state/actions';
 import { draftOf, isLocked, setState, useStore } from '../state/store';
 import { EditorContext, Fields } from './form';
-import { json } from './json';
+import { json } from '../../src/json';
 
 export function Value({ node, schema }: { node: NodeView; schema: JsonSchema | undefined }) {
   const draft = useStore(draftOf);
@@ -31,6 +31,7 @@ export function Value({ node, schema }: { node: NodeView; schema: JsonSchema | u
     set: (path: string, value: unknown, typed?: boolean) => edit(node, path, value, typed),
     changed: edits.map(({ path }) => path),
     readOnly: locked || isReleased,
+    openSource: () => runCommand('inspector', 'retac.editCode', node.ref),
     opened: box && `detections.${box.index}`,
   };
   return (

@@ -2,7 +2,7 @@ import type { Annotation, LabelView } from '../../src/annotation/view';
 import { describeFault, describeTarget } from '../../src/annotation/wording';
 import type { Snapshot } from '../../src/protocol';
 import { Button, Icon, IconButton } from '../controls';
-import { json } from '../inspector/json';
+import { json } from '../../src/json';
 import { runCommand } from '../state/actions';
 import { adopted, annotate, goTo, save, showInspector, withdraw } from './actions';
 import { canLabel, proposalsIn, useSelection } from './store';

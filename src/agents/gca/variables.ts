@@ -1,4 +1,5 @@
 // Records as generated code receives them: in the reference frame.
+import * as z from 'zod';
 import { cameraIn, directionIn, pointIn, type Pose } from '../../geometry/poses';
 import { Extrinsics, Vec3, type Space } from '../../geometry/space';
 import { unique } from '../../lists';
@@ -39,22 +40,29 @@ export function inFrame(frame: Pose, space: Space, value: unknown, name = ''): u
   throw new UnknownField(name);
 }
 
-const UNSHOWN = ['coordinate_frame', 'cloud', 'devices', 'notes', 'doubts'];
+const LISTS = ['frame_ids', 'members'];
+const Tuple = z.array(z.number()).min(2).max(4);
+const UNSHOWN = ['coordinate_frame', 'cloud', 'devices', 'notes', 'doubts', 'view'];
 
 /** A value's shape, with its words but no numbers. Moving a box then changes no request for code, and loses no edit of it. */
-export function outlineOf(value: unknown): string {
+export function outlineOf(value: unknown, name = ''): string {
   if (value === null || typeof value === 'string') return JSON.stringify(value);
   if (typeof value !== 'object') return typeof value;
-  if (Vec3.safeParse(value).success) return '[number, number, number]';
-  if (Array.isArray(value)) return `(${unique(value.map(outlineOf)).slice(0, 20).join(' | ') || 'nothing'})[]`;
-  const fields = Object.entries(value).filter(([name, field]) => !UNSHOWN.includes(name) && field !== undefined);
-  return `{${fields.map(([name, field]) => `${name}: ${outlineOf(field)}`).join(', ')}}`;
+  if (LISTS.includes(name)) return 'number[]';
+  if (Tuple.safeParse(value).success) return JSON.stringify(value).replace(/[^[\],]+/g, 'number');
+  if (Array.isArray(value))
+    return `(${
+      unique(value.map((item) => outlineOf(item)))
+        .slice(0, 20)
+        .join(' | ') || 'nothing'
+    })[]`;
+  const fields = Object.entries(value).filter(([own, field]) => !UNSHOWN.includes(own) && field !== undefined);
+  return `{${fields.map(([own, field]) => `${own}: ${outlineOf(field, own)}`).join(', ')}}`;
 }
 
 const TELLING = new Map<string, ValueType>([
   ['coordinate_frame', 'point'],
   ['forward', 'pose'],
-  ['camera', 'camera'],
   ['camera_extrinsics', 'camera'],
   ['box', 'box'],
 ]);
@@ -62,5 +70,5 @@ const TELLING = new Map<string, ValueType>([
 /** The types that a value holds, which choose the formulas. */
 export const typesIn = (value: unknown): ValueType[] =>
   Object.entries(typeof value === 'object' && value !== null ? value : {}).flatMap(([name, field]) =>
-    typesIn(field).concat(TELLING.get(name) ?? []),
+    name === 'view' ? [] : typesIn(field).concat(TELLING.get(name) ?? []),
   );

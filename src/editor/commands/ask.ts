@@ -7,10 +7,11 @@ import { letter } from '../../text';
 import { parseInput } from '../../validation';
 import { chooseModel } from '../models/choose';
 import { plainNotice, requireTrust, type Workbench } from '../workbench';
+import { chooseAgent, chosenAgent, withAgentSettings } from './agent';
 import { splitChoices, splitLettered } from './choices';
 import { nameOf, pathsOf, pickMedia } from './media';
 import { announce, outcomeOf } from './outcome';
-import { chosenModel, withSettings } from './settings';
+import { chosenModel } from './settings';
 
 const LAST = 'lastQuestion';
 
@@ -19,7 +20,7 @@ function start(workbench: Workbench, asking: Asking) {
   return workbench.workWithProgress(
     plainNotice(`Asking about ${nameOf(asking.media)}`),
     asking.media[0] ?? '',
-    (host, hooks) => startRun(host, withSettings(asking), hooks),
+    (host, hooks) => startRun(host, withAgentSettings(asking), hooks),
     { onStart: (file) => void workbench.openEditor(file) },
   );
 }
@@ -46,17 +47,7 @@ export async function ask(workbench: Workbench, selected: readonly vscode.Uri[])
 /** Both boxes start from the last question, since one is often put to several videos. */
 export async function askQuestion({ context: { workspaceState } }: Workbench, title: string) {
   const last = workspaceState.get(LAST, { question: 'Which appears first?', choices: '' });
-  const model = chosenModel();
-  const question = await vscode.window.showInputBox({
-    title,
-    value: last.question,
-    prompt:
-      model === RULES
-        ? 'Your question. The built-in rules know which object appears first, and in what order.'
-        : plainNotice(`Your question, for ${model}.`),
-    ignoreFocusOut: true,
-    validateInput: (text) => (text.trim() ? undefined : 'Type a question.'),
-  });
+  const question = await typeQuestion(title, last.question);
   if (question === undefined) return undefined;
   const earlier = question === last.question ? last.choices : '';
   await workspaceState.update(LAST, { question, choices: earlier });
@@ -76,6 +67,33 @@ export async function askQuestion({ context: { workspaceState } }: Workbench, ti
   return { question, choices: splitChoices(choices) };
 }
 
+/** The box's button changes the agent, and keeps what was typed. */
+async function typeQuestion(title: string, value: string): Promise<string | undefined> {
+  const [model, agent] = [chosenModel(), chosenAgent()];
+  const box = Object.assign(vscode.window.createInputBox(), {
+    title,
+    value,
+    prompt:
+      model === RULES && agent === Asking.shape.agent.parse(undefined)
+        ? 'Your question. The built-in rules know which object appears first, and in what order.'
+        : plainNotice(`Your question, for the ${agent} agent${model === RULES ? '' : ` with ${model}`}.`),
+    buttons: [{ iconPath: new vscode.ThemeIcon('hubot'), tooltip: `Choose another agent than ${agent}` }],
+    ignoreFocusOut: true,
+  });
+  const outcome = await new Promise<'accepted' | 'agent' | undefined>((ended) => {
+    box.onDidChangeValue(() => (box.validationMessage = undefined));
+    box.onDidAccept(() => (box.value.trim() ? ended('accepted') : (box.validationMessage = 'Type a question.')));
+    box.onDidTriggerButton(() => ended('agent'));
+    box.onDidHide(() => ended(undefined));
+    box.show();
+  });
+  const typed = box.value;
+  box.dispose();
+  if (outcome !== 'agent') return outcome && typed;
+  await chooseAgent();
+  return typeQuestion(title, typed);
+}
+
 function remarkOn(choices: readonly string[]) {
   if (choices.length > 26) return 'Give 26 choices at most.';
   if (choices.length === 0) return undefined;
@@ -87,7 +105,7 @@ function remarkOn(choices: readonly string[]) {
 function refusalOf(question: string, choices: readonly string[]) {
   if (chosenModel() !== RULES) return undefined;
   try {
-    rulesOf(findAgent(Asking.shape.agent.parse(undefined))).admit(question, choices);
+    rulesOf(findAgent(chosenAgent())).admit(question, choices);
     return undefined;
   } catch (error) {
     // The cause only: the dialog's button is the remedy.

@@ -19,6 +19,7 @@ export function registerCommands(workbench: Workbench): vscode.Disposable[] {
       return ask(workbench, uris).catch(notifyOfError);
     }),
     command('retac.chooseModel', async () => (await import('../models/choose')).chooseModel(workbench)),
+    command('retac.chooseAgent', async () => (await import('./agent')).chooseAgent()),
     command('retac.openSample', async (argument) => (await import('./sample')).openSample(workbench, argument)),
     command('retac.getStarted', () => openWalkthrough(workbench.context)),
     onRun(workbench, 'retac.rerun', async (subject) => (await reruns()).rerun(workbench, subject)),

@@ -1,10 +1,10 @@
 // Debug configurations for users who have written none.
 import { basename, resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { withAgentSettings } from '../commands/agent';
 import { askQuestion } from '../commands/ask';
 import { nameOf, pickMedia } from '../commands/media';
 import { withoutIcons } from '../commands/notices';
-import { withSettings } from '../commands/settings';
 import { promptAt } from '../prompts/prompt-file';
 import type { Workbench } from '../workbench';
 
@@ -87,11 +87,12 @@ export function complete(folder: vscode.WorkspaceFolder | undefined, given: Conf
   const paths = ['run', 'media', 'out']
     .filter((key) => key in given)
     .map((key) => [key, absolute(given[key])] as const);
-  const { frames, options } = withSettings<{ frames?: number; options?: object }>({});
+  const named = typeof given.agent === 'string' ? given.agent : undefined;
+  const { agent, frames, options } = withAgentSettings<{ agent?: string; frames?: number }>({ agent: named });
   // The console would take a third of the run editor's height to repeat it, so it opens when it has news.
   return {
     internalConsoleOptions: 'neverOpen',
-    ...('run' in given ? {} : { frames, ...options }),
+    ...('run' in given ? {} : { agent, frames, ...options }),
     ...given,
     ...Object.fromEntries(paths),
   };

@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import { axesAt, yawOf } from '../../geometry/boxes';
+import { faceAxes } from '../../geometry/faces';
 import { cameraPose, levelPose, Pose } from '../../geometry/poses';
-import type { Vec3 } from '../../geometry/space';
-import { add, angleBetween, distance, negate, radians, scale, subtract } from '../../geometry/vectors';
+import { add, angleBetween, negate, radians, scale, subtract } from '../../geometry/vectors';
 import { ShownFrames, type Role } from '../../models/role';
 import { framesIn } from '../operation';
 import { byReference, refuse, spatial, upIn } from '../spatial/define';
@@ -25,13 +24,6 @@ export const facingRole: Role<z.infer<typeof Inputs>, z.infer<typeof Reply>> = {
 
 /** A right word is within 22.5 degrees. An axis much farther off is no side of the object, which may be round. */
 const SNAP_DEGREES = 30;
-
-/** Less the loneliest tenth: a few points of a neighbour would turn a thin object's box, and all directions with it. */
-function withoutStrays(points: readonly Vec3[]) {
-  const loneliness = (point: Vec3) => points.map((other) => distance(point, other)).sort((a, b) => a - b)[5] ?? 0;
-  const ranked = points.map((point) => ({ point, far: loneliness(point) })).sort((a, b) => a.far - b.far);
-  return ranked.slice(0, Math.ceil(0.9 * points.length)).map(({ point }) => point);
-}
 
 export const ObjectPose = z.object({
   object: z.string(),
@@ -68,7 +60,7 @@ export const objectPose = spatial({
       refuse(`The camera looks straight down on the ${object}.`);
     const turn = radians(45 * Facing.options.indexOf(Reply.parse(reply).facing));
     const said = add(scale(sight.forward, Math.cos(turn)), scale(sight.right, Math.sin(turn)));
-    const sides = points.length === 0 ? [] : axesAt(yawOf(withoutStrays(points), up), up).slice(0, 2);
+    const sides = points.length === 0 ? [] : faceAxes(points, up);
     const side = sides.flatMap((axis) => [axis, negate(axis)]).find((axis) => angleBetween(axis, said) <= SNAP_DEGREES);
     const pose = levelPose(center, side ?? said, sight.down) ?? sight;
     return { object, ...pose, estimate: true, frame_id: view.frame_id, doubts };
