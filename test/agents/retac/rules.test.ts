@@ -115,7 +115,7 @@ test('a prompt cannot change a reply of the rules', async () => {
 
 test('another question is refused before a run is made', async () => {
   const { ask, file } = await desk();
-  await expect(ask({ model: 'rules', question: 'How big is the room?' })).rejects.toThrow(/choose a model/);
+  await expect(ask({ model: 'rules', question: 'What colour is the room?' })).rejects.toThrow(/choose a model/);
   expect(existsSync(file)).toBe(false);
 });
 

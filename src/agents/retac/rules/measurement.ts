@@ -71,7 +71,7 @@ const TARGET = [
 
 /** A detector finds a kind of object. It would draw some box for a relation, a number or the viewer as well. */
 const NO_KIND =
-  /\d|^(?:i|me|you|us|it|they|here|there|camera|room|floor|video|frame|second|time|object|thing|item)s?$|\b(?:is|are|was|were|do|does|did|can|have|has|in|on|at|to|by|from|with|without|near|next|under|above|behind|beside|between|around|and|or|not|that|which|than|the|left|right|(?:near|clos|f[au]rth|bigg|larg|small|tall)(?:er|est)|first|last|other|more|(?:kind|type|sort)s?)\b/;
+  /\d|^(?:i|me|you|us|it|they|here|there|camera|room|floor|video|frame|second|time|object|thing|item)s?$|\b(?:is|are|was|were|do|does|did|can \w+ see|have|has|in|on|at|to|by|from|with|without|near|next|under|above|behind|beside|between|around|and|or|not|that|which|than|the|left|right|(?:near|clos|f[au]rth|bigg|larg|small|tall)(?:er|est)|first|last|other|more|(?:kind|type|sort)s?)\b/;
 
 const firstMatch = (patterns: RegExp[], text: string) => patterns.map((one) => one.exec(text)).find(Boolean);
 
