@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../errors';
-import { REQUESTS, type HostSide, type PageSide, type Surroundings } from '../../evaluation-protocol';
+import { REQUESTS, type HostSide, type Overview, type PageSide, type Surroundings } from '../../evaluation-protocol';
 import { OUTCOMES_FILE, type Evaluation } from '../../evaluation/format';
 import { readEvaluation } from '../../evaluation/read';
 import { chartSvg } from '../../evaluation/reports/chart';
@@ -26,11 +26,12 @@ const PATIENCE = 8;
 class Session {
   private readonly page;
   private readonly subscriptions: vscode.Disposable[];
-  private shown: { evaluation: Evaluation; report: Report } | undefined;
+  private shown: { evaluation: Evaluation; report: Report; overview: Overview } | undefined;
   private surroundings: Surroundings | undefined;
   private rival: string | undefined;
   private timer: NodeJS.Timeout | undefined;
   private stamp = '';
+  private isLoaded = false;
 
   constructor(
     private readonly workbench: Workbench,
@@ -41,6 +42,8 @@ class Session {
     this.page = connect<PageSide, HostSide>(panel.webview, this.handlers(), REQUESTS, ['show', 'surround', 'fail']);
     panel.webview.options = { enableScripts: true, localResourceRoots: [bundle] };
     panel.webview.html = pageFor(panel.webview, bundle, 'evaluation');
+    // The folder is read while the page loads, once the page has been sent off.
+    this.timer = setTimeout(() => this.follow(), 20);
     const outdate = () => (this.stamp = '');
     this.subscriptions = [
       vscode.workspace.onDidSaveTextDocument(({ uri }) => promptAt(uri) && outdate()),
@@ -55,8 +58,10 @@ class Session {
     const save = (name: string, text: string) => saveAs(folder, { name, text });
     return {
       ready: () => {
+        this.isLoaded = true;
+        if (this.shown) return this.tell();
         this.stamp = '';
-        this.follow(true);
+        this.follow();
       },
       list({ filter, most }) {
         const runs = matching(filter);
@@ -91,16 +96,16 @@ class Session {
         vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(manifestIn(folder)), 'default'),
       async command({ command, filter }) {
         const narrowed = filter && { variant: filter.variant || undefined, questions: questionsOf(matching(filter)) };
-        await vscode.commands.executeCommand(command, { folder, ...narrowed });
+        await vscode.commands.executeCommand(command, { folder, wrongBelow: wrongBelow(), ...narrowed });
       },
     };
   }
 
   /** Polled: the folder may be outside the workspace or on a share, and a killed writer changes no file. */
-  private follow(evenIfHidden = false) {
+  private follow() {
     clearTimeout(this.timer);
     const started = performance.now();
-    if (evenIfHidden || this.panel.visible) this.show();
+    if (!this.shown || this.panel.visible) this.show();
     this.timer = setTimeout(() => this.follow(), Math.max(POLL_MS, PATIENCE * (performance.now() - started)));
   }
 
@@ -115,14 +120,19 @@ class Session {
       this.stamp = stamp;
       const evaluation = readEvaluation(folder);
       const report = reportOf([evaluation], wrongBelow());
-      this.shown = { evaluation, report };
-      void this.page.show(overviewOf(evaluation, report, running));
-      // A rival or a prompt that cannot be read leaves this evaluation as readable as it was.
-      setTimeout(() => void this.surround(this.rival).catch(() => undefined), POLL_MS / 2);
+      this.shown = { evaluation, report, overview: overviewOf(evaluation, report, running) };
+      this.tell();
     } catch (error) {
       this.shown = undefined;
-      void this.page.fail({ message: messageOf(error) });
+      if (this.isLoaded) void this.page.fail({ message: messageOf(error) });
     }
+  }
+
+  private tell() {
+    if (!this.isLoaded || !this.shown) return;
+    void this.page.show(this.shown.overview);
+    // A rival or a prompt that cannot be read leaves this evaluation as readable as it was.
+    setTimeout(() => void this.surround(this.rival).catch(() => undefined), POLL_MS / 2);
   }
 
   private async surround(wanted: string | undefined) {

@@ -5,8 +5,8 @@ export const mean = (numbers: readonly number[]) => (numbers.length > 0 ? sum(nu
 
 /** The mean over questions, in percent. */
 export function percent(scored: readonly Scored[]) {
-  const total = sum(scored.map(({ weight = 1 }) => weight));
-  return total > 0 ? (100 * sum(scored.map(({ score, weight = 1 }) => score * weight))) / total : 0;
+  const size = scored.reduce((total, { weight = 1 }) => total + weight, 0);
+  return size > 0 ? (100 * scored.reduce((total, { score, weight = 1 }) => total + score * weight, 0)) / size : 0;
 }
 
 /** A score for each group, under its name. */
@@ -15,7 +15,7 @@ export const scoresBy = (scored: readonly Scored[], nameOf: (one: Scored) => str
 
 /** Each group counts the same, however many questions it has. */
 export const meanBy = (scored: readonly Scored[], nameOf: (one: Scored) => string, score = percent) =>
-  mean(Object.values(scoresBy(scored, nameOf, score)));
+  mean(Array.from(groupBy(scored, nameOf).values(), (group) => score(group)));
 
 export const taskOf = ({ task }: Scored) => task;
 export const subsetOf = ({ subset = '' }: Scored) => subset;

@@ -8,14 +8,15 @@ import { statedChoice } from './extraction';
 import { defineBenchmark, type Key } from './layout';
 import { choicesIn, ChoiceColumns, Paths, Text } from './row';
 
-/** A number as spreadsheets write it: "2,5" and "1,234.5" too. */
+/** A number as spreadsheets write it: "2,5", "1,234.5" and "1 234,5" too. */
 function numberOf(answer: string, place: string) {
   if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(answer)) {
     const readings = ['', '.'].map((sign) => answer.replace(',', sign));
     throw inputError(`${place}: the answer ${answer} could be ${readings.join(' or ')}.`, 'Write one of those.');
   }
-  const isGrouped = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(answer);
-  return numberIn(isGrouped ? answer.replaceAll(',', '') : answer.replace(',', '.'));
+  // One dot alone is a decimal point.
+  const [, mark] = /^[+-]?[1-9]\d{0,2}([,.'\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?$/.exec(answer) ?? [];
+  return numberIn(answer) ?? numberIn((mark ? answer.replaceAll(mark, '') : answer).replace(',', '.'));
 }
 
 /** The letter of the choice that an answer names: by its letter, its text, or both. */

@@ -1,4 +1,5 @@
-import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
+import { open, stat } from 'node:fs/promises';
+import { parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import * as z from 'zod';
 import { inputError, messageOf } from '../../errors';
@@ -8,12 +9,24 @@ const Bytes = z.instanceof(Uint8Array);
 const Image = z.union([Bytes, z.object({ bytes: Bytes }).transform(({ bytes }) => bytes)]);
 const Images = z.union([z.array(Image), Image.transform((image) => [image])]);
 
+/** hyparquet's own reader copies each slice twice, and a slice may be a gigabyte of images. */
+async function slicesOf(path: string) {
+  const { size: byteLength } = await stat(path);
+  async function slice(start: number, end = byteLength) {
+    const bytes = new Uint8Array(Math.max(0, Math.min(end, byteLength) - start));
+    const handle = await open(path);
+    await handle.read(bytes, 0, bytes.length, start).finally(() => handle.close());
+    return bytes.buffer;
+  }
+  return { byteLength, slice };
+}
+
 /** Reads only the `known` columns. A cell of `embedded` is a function that gives its images. */
 export async function readParquet(path: string, known: readonly string[], embedded?: string): Promise<Row[]> {
   const damaged = (error: unknown) => {
     throw inputError(`Cannot read ${path} as Parquet: ${messageOf(error)}.`, 'Download or save it again.');
   };
-  const file = await asyncBufferFromFile(path);
+  const file = await slicesOf(path);
   const metadata = await parquetMetadataAsync(file).catch(damaged);
   const headings = parquetSchema(metadata).children.map(({ element }) => element.name);
   const pictures = headings.find((heading) => columnName(heading) === embedded);

@@ -25,8 +25,9 @@ export async function readRows(file: string, known: readonly string[], embedded?
   const text = legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : (detect(bytes.subarray(0, 2 ** 20)) ?? 'latin1'));
   if (text.includes('\0')) throw inputError(`${file} is not a table.`, 'Save it as CSV, JSON Lines or Parquet.');
   const plain = text.replace(/\r\n?/g, '\n');
-  if (/^\s*\[\s*[{\]]/.test(plain)) return jsonRows(file, plain);
-  return /^\s*\{/.test(plain) ? jsonLinesRows(file, plain) : csvRows(file, plain, known);
+  if (/^\s*\{/.test(plain)) return jsonLinesRows(file, plain);
+  if (/^\s*\[\s*[{\]]/.test(plain) || /\.json$/i.test(file)) return jsonRows(file, plain);
+  return /\.jsonl$/i.test(file) ? jsonLinesRows(file, plain) : csvRows(file, plain, known);
 }
 
 async function bytesUnlessParquet(file: string) {
@@ -58,7 +59,7 @@ function jsonRows(file: string, text: string) {
   const [fault] = errors;
   if (fault)
     throw inputError(`${file}:${lineAt(text, fault.offset)}: ${printParseErrorCode(fault.error)}.`, 'Fix its JSON.');
-  return (json as unknown[]).map((item, index) => rowOf(`${file}, row ${index + 1}`, item));
+  return [json].flat().map((item, index) => rowOf(`${file}, row ${index + 1}`, item));
 }
 
 function jsonLinesRows(file: string, text: string) {

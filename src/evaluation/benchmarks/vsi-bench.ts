@@ -9,6 +9,9 @@ import { Text, TextList } from './row';
 
 const NUMBER_TASKS = ['object_counting', 'object_abs_distance', 'object_size_estimation', 'room_size_estimation'];
 
+/** Its easy, medium and hard questions are averaged first. */
+const DIRECTION = 'object_rel_direction';
+
 const headings = {
   object_counting: 'Obj. count',
   object_abs_distance: 'Abs. dist.',
@@ -33,7 +36,7 @@ export const keyOf = ({ id, question_type: task, ground_truth: truth, options }:
 function summarize(scored: readonly Scored[]): Scores {
   const tasks = scoresBy(
     scored,
-    ({ task }) => task.replace(/^(object_rel_direction)_(easy|medium|hard)$/, '$1'),
+    ({ task }) => (task.startsWith(DIRECTION) ? DIRECTION : task),
     (levels) => meanBy(levels, taskOf),
   );
   return { overall: mean(Object.values(tasks)), tasks };

@@ -19,8 +19,10 @@ export interface BudgetPoint {
 
 /** How the run would have ended had `budget` recoveries been allowed. */
 function endingAt(outcome: Outcome, budget: number) {
-  const round = outcome.rounds[budget];
-  return round?.recovery ? round : { score: outcome.score, calls: outcome.cost.calls };
+  const { task, subset, scene, trial, rounds, cost } = outcome;
+  const round = rounds[budget];
+  const { score, calls } = round?.recovery ? round : { score: outcome.score, calls: cost.calls };
+  return { task, subset, scene, trial, score, calls };
 }
 
 /** A run with a large budget holds each smaller one's, so of methods that differ in nothing else the largest is used. */
@@ -32,7 +34,7 @@ export function budgetCurves(methods: readonly Method[]) {
     const most = method.settings.budget;
     const budgets = [...new Set([...Array(Math.min(most, MOST_BUDGET) + 1).keys(), most])];
     const points = budgets.map((budget): BudgetPoint => {
-      const endings = method.outcomes.map((outcome) => ({ ...outcome, ...endingAt(outcome, budget) }));
+      const endings = method.outcomes.map((outcome) => endingAt(outcome, budget));
       return {
         budget,
         score: measure(method.benchmark, endings).cell(),

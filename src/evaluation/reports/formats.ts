@@ -1,13 +1,29 @@
 // In every format text stays text: it never becomes a formula, a link, a macro or a terminal's command.
 import Papa from 'papaparse';
+import { sum } from '../../lists';
 import { isQuantity, numericColumns, rounded, sourcesOf, spellCell, spellInterval } from './table';
 import type { Cell, Table } from './table';
+
+const TEXT_WIDTH = 122;
 
 const oneLine = (text: string) => text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ');
 const paragraphs = (blocks: readonly (readonly string[])[]) =>
   blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
 const isBest = (cell: Cell) => isQuantity(cell) && cell.best === true;
 const hasInterval = (cell: Cell | undefined) => isQuantity(cell) && cell.interval !== undefined;
+
+/** A terminal would wrap a wide table into a muddle. Its columns go on below, after those that name the rows. */
+function panelsOf(widths: readonly number[], numeric: readonly boolean[]) {
+  const names = [...widths.keys()].slice(0, numeric.lastIndexOf(false) + 1);
+  const panels = [[...names]];
+  for (let column = names.length; column < widths.length; column++) {
+    const panel = panels.at(-1) ?? [];
+    const width = sum([...panel, column].map((one) => (widths[one] ?? 0) + 2));
+    if (width > TEXT_WIDTH && panel.length > names.length) panels.push([...names, column]);
+    else panel.push(column);
+  }
+  return panels;
+}
 
 function text(tables: readonly Table[]) {
   const blocks = tables.flatMap((table) => {
@@ -20,10 +36,15 @@ function text(tables: readonly Table[]) {
       grid.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
     );
     const numeric = numericColumns(table);
-    const line = (row: string[]) =>
-      row.map((cell, column) => cell[numeric[column] ? 'padStart' : 'padEnd'](widths[column] ?? 0)).join('  ');
-    const [head = '', ...rest] = grid.map((row) => line(row).trimEnd());
-    return [[oneLine(table.title), head, '─'.repeat(head.length), ...rest, ...table.notes.map(oneLine)]];
+    const parts = panelsOf(widths, numeric).flatMap((panel, index) => {
+      const [head = '', ...rest] = grid.map((row) =>
+        panel
+          .map((column) => (row[column] ?? '')[numeric[column] ? 'padStart' : 'padEnd'](widths[column] ?? 0))
+          .join('  '),
+      );
+      return [...(index > 0 ? [''] : []), head, '─'.repeat(head.length), ...rest].map((line) => line.trimEnd());
+    });
+    return [[oneLine(table.title), ...parts, ...table.notes.map(oneLine)]];
   });
   return paragraphs([...blocks, sourcesOf(tables).map(oneLine)]);
 }

@@ -1,6 +1,6 @@
-import { uniformInt } from 'pure-rand/distribution/uniformInt';
+import { uniformFloat32 } from 'pure-rand/distribution/uniformFloat32';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
-import { groupBy } from '../../lists';
+import { groupBy, sum } from '../../lists';
 import type { Benchmark, Scored, Scores } from '../benchmark';
 import { mean } from '../benchmarks/averages';
 import type { Outcome } from '../format';
@@ -39,29 +39,41 @@ export const paperScores = (benchmark: Benchmark, answers: readonly Answered[]) 
  * methods' resamples of the same questions are paired. There are none for a single scene.
  */
 export function resample(benchmark: Benchmark, answers: readonly Answered[]): Scores[] {
-  const cells = new Map<string, Scored & { weight: number }>();
-  const byScene = [...groupBy(answers.filter(hasTruth), ({ scene }) => scene)].sort(([a], [b]) => (a < b ? -1 : 1));
-  if (byScene.length < 2) return [];
-  // A scene is reduced to its sums, so that a resample costs scenes rather than answers.
-  const scenes = byScene.map(([, own]) =>
-    [...groupBy(own, ({ task, subset = '' }) => `${subset}\n${task}`)].map(([key, same]) => {
-      const cell = cells.get(key) ?? { task: same[0]?.task ?? '', subset: same[0]?.subset, score: 0, weight: 0 };
-      cells.set(key, cell);
-      return { cell, total: same.reduce((total, { score }) => total + score, 0), weight: same.length };
-    }),
-  );
+  const scored = answers.filter(hasTruth);
+  const names = [...new Set(scored.map(({ scene }) => scene))].sort();
+  if (names.length < 2) return [];
+  const places = new Map(names.map((name, index) => [name, index]));
+  // Each task is reduced to its sums by scene, so that a resample is one pass over flat arrays.
+  const cells = [...groupBy(scored, ({ task, subset = '' }) => `${subset}\n${task}`).values()].map((own) => {
+    const byScene = [...groupBy(own, ({ scene }) => places.get(scene) ?? 0)].sort(([a], [b]) => a - b);
+    return {
+      task: own[0]?.task ?? '',
+      subset: own[0]?.subset,
+      scenes: Uint32Array.from(byScene, ([place]) => place),
+      totals: Float64Array.from(byScene, ([, same]) => sum(same.map(({ score }) => score))),
+      sizes: Float64Array.from(byScene, ([, same]) => same.length),
+    };
+  });
   const random = xoroshiro128plus(SEED);
+  const drawn = new Uint32Array(names.length);
   return Array.from({ length: RESAMPLES }, () => {
-    for (const cell of cells.values()) cell.score = cell.weight = 0;
-    for (let draw = 0; draw < scenes.length; draw++) {
-      for (const { cell, total, weight } of scenes[uniformInt(random, 0, scenes.length - 1)] ?? []) {
-        cell.score += total;
-        cell.weight += weight;
-      }
+    drawn.fill(0);
+    for (let left = drawn.length; left > 0; left--) {
+      const place = Math.floor(uniformFloat32(random) * drawn.length);
+      drawn[place] = (drawn[place] ?? 0) + 1;
     }
-    const drawn = [...cells.values()].filter(({ weight }) => weight > 0);
-    for (const cell of drawn) cell.score /= cell.weight;
-    return benchmark.summarize(drawn);
+    const sample: Scored[] = [];
+    for (const { task, subset, scenes, totals, sizes } of cells) {
+      let total = 0;
+      let weight = 0;
+      for (let at = 0; at < scenes.length; at++) {
+        const times = drawn[scenes[at] ?? 0] ?? 0;
+        total += times * (totals[at] ?? 0);
+        weight += times * (sizes[at] ?? 0);
+      }
+      if (weight > 0) sample.push({ task, subset, score: total / weight, weight });
+    }
+    return benchmark.summarize(sample);
   });
 }
 

@@ -62,6 +62,12 @@ test.each(
   );
 });
 
+test('numbers are read as spreadsheets write them', async () => {
+  const answers = ['1,234.5', '1.234,5', '1\u00a0234,5', "1'234.50", '1234,5', '1.2345E+3'];
+  const questions = await read(`media;question;answer\n${answers.map((answer) => `a;b;${answer}`).join('\n')}`);
+  expect(questions.map(({ truth }) => truth)).toEqual(answers.map(() => '1234.5'));
+});
+
 test('rows without ids are numbered, whatever lies between them', async () => {
   expect((await read('Title\nmedia,question\n\na,b\n,\nc,d')).map(({ id }) => id)).toEqual(['1', '2']);
 });
