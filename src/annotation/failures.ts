@@ -40,10 +40,10 @@ export function runsOf({ folder, manifest, outcomes }: Evaluation, choice: Choic
 /** The wrong answers, or a sample of them by task that is the same for everyone with that seed. */
 export function failuresOf(
   evaluation: Evaluation,
-  choice: Choice & { sample?: number | undefined; seed?: number | undefined },
+  choice: Choice & { sample?: number | undefined; seed?: number | undefined; wrongBelow?: number | undefined },
 ) {
   const failures = runsOf(evaluation, choice)
-    .filter(({ score }) => isWrong(score))
+    .filter(({ score }) => isWrong(score, choice.wrongBelow))
     .map((failure) => ({ ...failure, id: slotOf(failure) }));
   return choice.sample === undefined ? failures : stratified(failures, choice.sample, choice.seed ?? 0);
 }

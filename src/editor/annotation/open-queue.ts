@@ -7,9 +7,10 @@ import { inputError } from '../../errors';
 import { folderOf, readEvaluation } from '../../evaluation/read';
 import { parseInput } from '../../validation';
 import { notify } from '../commands/notices';
+import { pickEvaluation } from '../evaluation/folders';
 import { requireTrust, type Workbench } from '../workbench';
 import { Labelling } from './labelling';
-import { askHow, pickEvaluation, QueueChoice } from './queue-choice';
+import { askHow, QueueChoice } from './queue-choice';
 import { QueueSession } from './queue-session';
 import { QUEUE_VIEW } from './register';
 
@@ -22,7 +23,8 @@ const remembered = ({ context }: Workbench, key: string) => QueueChoice.safePars
 
 export async function annotateEvaluation(workbench: Workbench, argument: unknown) {
   requireTrust();
-  const path = argument instanceof vscode.Uri ? argument.fsPath : argument === undefined && (await pickEvaluation());
+  const path =
+    argument instanceof vscode.Uri ? argument.fsPath : argument === undefined && (await pickEvaluation('Annotate'));
   if (path === undefined) return;
   const remedy = 'Give {folder, variant, questions}.';
   const given = parseInput(QueueChoice, path ? { folder: path } : argument, "The command's argument", remedy);

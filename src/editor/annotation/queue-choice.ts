@@ -1,35 +1,21 @@
 // Which failures to go through, and how. What a caller does not say, the user is asked.
-import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { inputError } from '../../errors';
-import { MANIFEST_FILE } from '../../evaluation/format';
 import { count } from '../../text';
-import { withoutIcons } from '../commands/notices';
 
-const MAX_LISTED = 200;
 const USUAL_SAMPLE = 50;
 
 export const QueueChoice = z.object({
   folder: z.string(),
   variant: z.string().optional(),
   questions: z.array(z.string()).optional(),
+  wrongBelow: z.number().optional(),
   /** If this is given, nothing is asked. */
   blind: z.boolean().optional(),
   sample: z.int().positive().optional(),
   seed: z.int().nonnegative().optional(),
 });
 export type QueueChoice = z.infer<typeof QueueChoice>;
-
-export async function pickEvaluation() {
-  const manifests = await vscode.workspace.findFiles(`**/${MANIFEST_FILE}`, '**/node_modules/**', MAX_LISTED);
-  const items = manifests
-    .map(({ fsPath }) => dirname(fsPath))
-    .sort()
-    .map((folder) => ({ folder, label: withoutIcons(vscode.workspace.asRelativePath(folder)) }));
-  if (items.length === 0) throw inputError('This workspace has no evaluation.', '"retac eval" makes one.');
-  return (items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, { title: 'Annotate' }))?.folder;
-}
 
 async function askNumber(prompt: string, usual: number, least: number) {
   const validateInput = (text: string) =>

@@ -15,6 +15,7 @@ const Chosen = z.object({
   folder: z.string(),
   variant: z.string().optional(),
   questions: z.array(z.string()).optional(),
+  wrongBelow: z.number().optional(),
 });
 
 async function askTruth(choices: readonly string[]) {

@@ -16,7 +16,7 @@ export const manifestIn = (folder: string) => join(folder, MANIFEST_FILE);
 
 export function isManifest(file: string) {
   try {
-    return readFileSync(file, 'latin1').slice(0, 200).includes('"retac-evaluation"');
+    return readFileSync(file, 'latin1').includes('"retac-evaluation"');
   } catch {
     return false;
   }
@@ -49,6 +49,7 @@ export async function pickEvaluation(title: string, except?: string) {
   if (folders.length === 0) {
     throw inputError(`There is no ${except ? 'other ' : ''}evaluation here.`, 'Start one with "ReTAC: Evaluate…".');
   }
+  if (folders.length === 1) return folders[0];
   const items = folders.sort().map((folder) => ({
     label: withoutIcons(basename(folder)),
     description: withoutIcons(vscode.workspace.asRelativePath(folder)),
