@@ -18,7 +18,7 @@ export const firstOf = (choices) => 'ABCD'[choices.indexOf(choices.toSorted((a, 
 const choicesIn = (prompt) => [...prompt.matchAll(/^[A-D]\. (\w+)$/gm)].map(([, name]) => name);
 
 /** `random` gives numbers from 0 to 1. */
-export function fallibleRetac(random, errorRate) {
+export function fallibleRetac(random, script) {
   const pick = (items) => items[Math.floor(random() * items.length)];
   const anyFrame = () => 1 + Math.floor(random() * 32);
   const judge = (call, errs, faults, proposal) => {
@@ -91,5 +91,5 @@ export function fallibleRetac(random, errorRate) {
     },
     reason_check: (call, errs) => judge(call, errs, {}, propose('REREASON')),
   };
-  return (call) => roles[call.role](call, random() < errorRate);
+  return (call) => roles[call.role](call, random() < script.errorRate);
 }

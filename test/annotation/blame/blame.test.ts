@@ -11,7 +11,7 @@ import { fallibleRetac, SCENE } from '../../support/fallible-retac';
 import { sighting } from '../../support/misreading';
 import { Raw, verdicts } from '../../support/scripted-endpoint';
 
-const sound = fallibleRetac(() => 0.5, 0);
+const sound = fallibleRetac(() => 0.5, { errorRate: 0 });
 const reads = (frame) => ({ evidence: [sighting('r3', 'stool', frame)] });
 const once = (reply) => (call, before) => (before === 0 ? reply(call) : undefined);
 const MISREAD = { perceiver: once(() => reads(27)) };
