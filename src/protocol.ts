@@ -98,6 +98,7 @@ const Command = z.enum([
   'retac.chooseModel',
   'retac.stepThrough',
   'retac.compare',
+  'retac.blame',
   'retac.labelReport',
   'retac.editTaxonomy',
   'workbench.trust.manage',

@@ -91,5 +91,5 @@ export function fallibleRetac(random, script) {
     },
     reason_check: (call, errs) => judge(call, errs, {}, propose('REREASON')),
   };
-  return (call) => roles[call.role](call, random() < script.errorRate);
+  return (call) => roles[call.role](call, (script.role ?? call.role) === call.role && random() < script.errorRate);
 }

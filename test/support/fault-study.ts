@@ -39,10 +39,9 @@ const AGENTS = {
 };
 
 /** Evaluates the agent in `folder`, and gives what `act` does with a `retac` that reaches its model. */
-export async function withEvaluation(folder, agent, { errorRate, trials = 1 }, act) {
+export async function withEvaluation(folder, agent, { trials = 1, ...script }, act) {
   const generator = xoroshiro128plus(1);
   const { model, tools, rows } = AGENTS[agent];
-  const script = { errorRate };
   const reply = model(() => uniformInt(generator, 0, 1e9 - 1) / 1e9, script);
   const endpoint = await scriptedEndpoint((call) => {
     endpoint.calls.length = 0;

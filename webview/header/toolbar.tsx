@@ -101,6 +101,13 @@ function Reruns({ locked }: { locked: boolean }) {
         label="Compare this run's prompts with today's"
         onClick={run('retac.diffPrompts')}
       />
+      <IconButton
+        icon="beaker"
+        text="Find first error"
+        label="Find the first error, by asking each call again"
+        disabled={locked}
+        onClick={run('retac.blame')}
+      />
     </>
   );
 }

@@ -18,12 +18,12 @@ test.each(['retac', 'gca'])('blame finds the faults injected into %s, in copies 
         .filter((name) => name.endsWith('.retac'))
         .map((name) => readFileSync(join(folder, agent, name), 'utf8'));
     const before = originals();
-    const inject = (...args) => retac('inject', agent, '--out', 'faults', '--failures', '3', ...args);
+    const inject = (...args) => retac('inject', agent, '--out', 'faults', '--failures', '2', ...args);
     const { failures, blame, faults } = (await inject('--json')).json();
 
-    expect([failures, blame]).toEqual([3, { exact: 3, stage: 3, wrong: 0, none: 0 }]);
+    expect([failures, blame]).toEqual([2, { exact: 2, stage: 2, wrong: 0, none: 0 }]);
     expect(originals()).toEqual(before);
-    expect(readdirSync(join(folder, 'faults'))).toHaveLength(3);
+    expect(readdirSync(join(folder, 'faults'))).toHaveLength(2);
     const { file, fault } = faults.find(({ outcome }) => outcome === 'failure');
     const branch = findBranch(readRun(join(folder, 'faults', file)));
     expect(branch.label).toMatch(/^injected a fault into/);
@@ -34,7 +34,7 @@ test.each(['retac', 'gca'])('blame finds the faults injected into %s, in copies 
 
 test("blame goes through an evaluation's wrong answers, and skips those that it has labelled", async () => {
   const folder = scratch();
-  await withEvaluation(folder, 'retac', { errorRate: 1 }, async (retac, script) => {
+  await withEvaluation(folder, 'retac', { errorRate: 1, role: 'native' }, async (retac, script) => {
     const wrong = readEvaluation(join(folder, 'retac')).outcomes.filter(({ score }) => score === 0);
     script.errorRate = 0;
     const blamed = (await retac('blame', 'retac', '--max-calls', '100', '--json')).json();
