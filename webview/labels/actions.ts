@@ -9,9 +9,11 @@ import { canLabel, labelsOn, likelyFor, rightValueOf, useLabelStore } from './st
 /** Whether the host did it. Keys are ignored meanwhile, so that none lands on a run that was not yet shown. */
 export async function send(place: Place, request: () => unknown) {
   if (useLabelStore.getState().busy) return false;
-  useLabelStore.setState({ busy: true });
-  await attempt(place, Promise.resolve(request()));
-  useLabelStore.setState({ busy: false });
+  const busy = attempt(place, Promise.resolve(request()));
+  useLabelStore.setState({ busy });
+  await busy;
+  // The next run shows before the reply comes, and may have a request of its own by now.
+  if (useLabelStore.getState().busy === busy) useLabelStore.setState({ busy: undefined });
   return getState().problem === undefined;
 }
 

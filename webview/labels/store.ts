@@ -10,19 +10,19 @@ interface LabelState {
   /** In the queue: the stage that was chosen instead of the likeliest, and the note so far. */
   stage?: string | undefined;
   note?: string | undefined;
-  /** A label is on its way to the host. */
-  busy: boolean;
+  /** The request about the shown run that is on its way to the host. */
+  busy?: Promise<void> | undefined;
   /** What the queue did last, in words. */
   last?: string | undefined;
 }
 
-export const useLabelStore = create<LabelState>(() => ({ busy: false }));
+export const useLabelStore = create<LabelState>(() => ({}));
 
 useStore.subscribe((state, before) => {
   const { form } = useLabelStore.getState();
   const isOtherRun = state.snapshot?.file !== before.snapshot?.file || state.branch !== before.branch;
   const isOtherNode = state.selected !== before.selected || state.box !== before.box;
-  if (isOtherRun) useLabelStore.setState({ form: undefined, stage: undefined, note: undefined });
+  if (isOtherRun) useLabelStore.setState({ form: undefined, stage: undefined, note: undefined, busy: undefined });
   // What has been filled in survives a look at other nodes.
   else if (isOtherNode) useLabelStore.setState({ form: form?.touched ? form : undefined, stage: undefined });
 });
