@@ -20,7 +20,7 @@ rmSync('dist/chunks', { recursive: true, force: true });
 await Promise.all([
   build({
     ...node,
-    entryPoints: { worker: 'src/worker/main.ts', cli: 'src/cli/main.ts' },
+    entryPoints: { worker: 'src/worker/main.ts', cli: 'src/cli/main.ts', index: 'src/index.ts' },
     format: 'esm',
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',

@@ -1,7 +1,7 @@
-import { fileURLToPath } from 'node:url';
 import { inputError } from '../errors';
 import type { Exporting } from '../exchange/export';
 import { unique } from '../lists';
+import { DIST } from '../runs/open-host';
 import { count } from '../text';
 import { withHost } from './host';
 import { print, printable, printJson, warn } from './terminal';
@@ -14,9 +14,6 @@ export interface ImportFlags {
 export interface ExportFlags extends Partial<ImportFlags>, Pick<Exporting, 'format' | 'branch' | 'force'> {
   collector?: string;
 }
-
-// This module is bundled into dist/chunks.
-const DIST = fileURLToPath(new URL('..', import.meta.url));
 
 export async function exportTo(file: string, { format, out, collector, branch, force, json }: ExportFlags) {
   const { exportRun, sendRun } = await import('../exchange/export');

@@ -1,13 +1,12 @@
 // What `program.ts` hands each command. Values are validated where they are used.
+import type { HostSettings } from '../runs/open-host';
 import type { OptionChanges } from '../runs/settings';
 
-export interface HostFlags extends Pick<OptionChanges, 'detector' | 'precision' | 'device' | 'geometry' | 'preset'> {
+export interface HostFlags
+  extends
+    Omit<HostSettings, 'folder'>,
+    Pick<OptionChanges, 'detector' | 'precision' | 'device' | 'geometry' | 'preset'> {
   json?: boolean;
-  weights?: string;
-  tools?: string;
-  toolTimeout?: number;
-  baseUrl?: string;
-  prompts?: string;
 }
 
 export interface AgentFlags extends HostFlags, Omit<OptionChanges, 'roleModels'> {

@@ -125,10 +125,12 @@ export function spansOfRun(history: History, branch: Branch, labels: readonly Pl
   });
   // Nodes that share a call end together, and the first of them carries it.
   const callEnds = new Map<string | undefined, number>();
+  let start = began;
   for (const visit of branch.visits.values()) {
     const { ref, id, round, reads, effect, error } = visit;
     const call = effect && !callEnds.has(effect.call) ? history.calls.get(effect.call) : undefined;
-    const start = Math.max(began, ...reads.map((read) => spans.get(read)?.end ?? 0)) + 0.01;
+    // A little after the last, since collectors order spans by their starts.
+    start = Math.max(start, ...reads.map((read) => spans.get(read)?.end ?? 0)) + 0.01;
     const end = Math.max(start + (visit.outcome === 'reused' ? 0 : (call?.ms ?? 0)), callEnds.get(effect?.call) ?? 0);
     if (effect) callEnds.set(effect.call, end);
     const owner = branch.visits.get(visit.parent ?? visit.from ?? '');
