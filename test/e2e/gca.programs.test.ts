@@ -33,7 +33,8 @@ beforeAll(() => {
 });
 
 const shot = (name) =>
-  process.env.RETAC_SCREENSHOTS && steps.page.screenshot({ path: join(process.env.RETAC_SCREENSHOTS, `gca-${name}.png`) });
+  process.env.RETAC_SCREENSHOTS &&
+  steps.page.screenshot({ path: join(process.env.RETAC_SCREENSHOTS, `gca-${name}.png`) });
 /** Cards beyond the pane's edge cannot be clicked. */
 const select = (id) => steps.node(`${id}@0`).dispatchEvent('click');
 const code = () => steps.page.locator('.monaco-editor[data-uri^="retac-code"][data-uri*=".js?"]');
@@ -64,7 +65,10 @@ test('a question is put to the agent that its box chooses', async () => {
 
   await sees('.answer', 'front-right');
   const runs = join(editor.workspace, '.retac/runs');
-  file = join(runs, readdirSync(runs).find((name) => name.endsWith('.retac')));
+  file = join(
+    runs,
+    readdirSync(runs).find((name) => name.endsWith('.retac')),
+  );
   await labelled('constraint@0', 'At the chair');
   await editor.command('View: Close Primary Side Bar');
   await select('frame');
@@ -78,7 +82,12 @@ test('the request shows the numbered boxes as they were sent, and the constraint
   await select('choice/frame.object.boxes.1');
   await tab('Request').click();
   await soon(() => webview.locator('.sent-frames .marked').count()).toBeGreaterThan(10);
-  await soon(() => webview.locator('.marked img').first().evaluate((image) => image.naturalWidth)).toBe(640);
+  await soon(() =>
+    webview
+      .locator('.marked img')
+      .first()
+      .evaluate((image) => image.naturalWidth),
+  ).toBe(640);
   await shot('choice');
 
   await select('constraint');

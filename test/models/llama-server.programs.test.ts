@@ -5,27 +5,11 @@ import { expect, test } from 'vitest';
 import { retacAgent } from '../../src/agents/retac/agent';
 import { readRun } from '../../src/storage/run-reader';
 import { retac } from '../support/cli';
-import { SAMPLE_VIDEO, scratch, TOOLS } from '../support/environment';
-import { serve } from '../support/program';
-
-const EYES = ['--mmproj', join(TOOLS, 'blind-model/mmproj.gguf')];
+import { SAMPLE_VIDEO, scratch } from '../support/environment';
+import { EYES, serveBlindModel } from '../support/llama';
 
 async function withLlama(...flags) {
-  const model = join(TOOLS, 'blind-model/model.gguf');
-  const argsFor = (port) => [
-    '-m',
-    model,
-    '--host',
-    '127.0.0.1',
-    '--port',
-    port,
-    '--parallel',
-    '1',
-    '--threads',
-    '1',
-    ...flags,
-  ];
-  const { origin } = await serve(join(TOOLS, 'llama/bin/llama-server'), argsFor, ({ ok }) => ok);
+  const blind = await serveBlindModel(...flags);
   const folder = scratch();
   await retac(folder, [
     'run',
@@ -37,8 +21,6 @@ async function withLlama(...flags) {
     '--out',
     'rules.retac',
   ]);
-  // The model is slow, and loops, so its replies are cut off early. nonsense.test.ts covers whole ones.
-  const blind = { baseUrl: `${origin}/v1`, maxTokens: 12, seed: 1, imageSize: 112 };
   writeFileSync(join(folder, 'models.json'), JSON.stringify({ profiles: { blind } }));
   /** The rules' run, with one role played by the server. */
   const playing = (role) =>

@@ -2,6 +2,7 @@
 import { modelDetection } from '../model-detection';
 import type { Operation } from '../operation';
 import { cameraMotion } from './camera-motion';
+import { metricScale } from './metric-scale';
 import { objectPoints } from './object-points';
 import { facingRole, objectPose } from './object-pose';
 import { readerRole, readText } from './read-text';
@@ -14,6 +15,13 @@ const detectDescribed = {
     'Its boxes are less exact.',
 };
 
-export const GCA_OPERATIONS: readonly Operation[] = [objectPoints, objectPose, cameraMotion, detectDescribed, readText];
+export const GCA_OPERATIONS: readonly Operation[] = [
+  objectPoints,
+  objectPose,
+  metricScale,
+  cameraMotion,
+  detectDescribed,
+  readText,
+];
 
 export const GCA_OPERATION_ROLES = [facingRole, readerRole];

@@ -14,3 +14,6 @@ export const MOGE: Checkpoint = {
     'model.onnx': { bytes: 140_852_051, sha256: '24eacb5dc7a2c54c7bc98f7de085ffbed79ad006ea5b664c2c2cdc02ff3a52f0' },
   },
 };
+
+/** How many frames MoGe-2 is run on to scale a scene. */
+export const SCALING_FRAMES = 5;

@@ -1,9 +1,8 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { QUESTIONS, resultsIn, scriptedGca } from '../../support/scripted-gca';
-import { gcaDesk, operationsRun } from './support';
+import { gcaDesk, operationsRun, step } from './support';
 
-const step = (id, operation, args = {}) => ({ id, operation, arguments: args });
 const turn = (...steps) => ({ steps, candidate_answer: null });
 const answer = (candidate_answer) => ({ steps: [], candidate_answer });
 /** Replies in this order, and then as usual. */
@@ -150,8 +149,7 @@ describe('an ambiguous detection', () => {
       .raw()
       .toBuffer();
     expect([red > 200, green > 170, blue < 120]).toEqual([true, true, true]);
-    await sharp(Buffer.from(images('chooser')[12].split(',')[1], 'base64'))
-      .png()
+    await sharp(Buffer.from(images('chooser')[12].split(',')[1], 'base64')).png();
     expect(run.history.calls.get(choice.effect.call).request.frames[frame - 1].marking.boxes[0]).toEqual({
       box,
       number: 1,

@@ -15,3 +15,8 @@ export const operationsRun = ({ view }) =>
     .filter(({ effect, state }) => effect?.paid === false && ['ran', 'recomputed'].includes(state))
     .map(({ effect }) => effect.name)
     .sort();
+
+export const step = (id, operation, args = {}) => ({ id, operation, arguments: args });
+
+/** A solver that takes these steps, and then answers. */
+export const solving = (steps) => (_, index) => (index === 0 ? { steps } : { candidate_answer: 'A' });

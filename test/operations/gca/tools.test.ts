@@ -4,14 +4,11 @@ import sharp from 'sharp';
 import { Euler, MathUtils, Matrix4, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { angleBetween, fromAxes } from '../../../src/geometry/vectors';
-import { gcaDesk } from '../../agents/gca/support';
+import { gcaDesk, solving, step } from '../../agents/gca/support';
 import { retac } from '../../support/cli';
 import { scratch, testData } from '../../support/environment';
 import { near } from '../../support/poses';
 import { QUESTIONS, ROOM, TRUTH } from '../../support/scripted-gca';
-
-const step = (id, operation, args = {}) => ({ id, operation, arguments: args });
-const solving = (steps) => (_, index) => (index === 0 ? { steps } : { candidate_answer: 'A' });
 
 test('camera motion agrees with the true poses on every neighbouring pair of a real walk', async (context) => {
   const walk = testData(context, 'rgbd-hololens-dense');

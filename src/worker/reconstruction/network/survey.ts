@@ -1,12 +1,13 @@
 import { median } from 'simple-statistics';
-import { gridOver, isKnown, type Size } from '../../../geometry/depth';
+import { gridOver, type Size } from '../../../geometry/depth';
 import { evenlySpaced } from '../../../lists';
+import { SCALING_FRAMES } from '../../../operations/reconstruction/checkpoints';
 import { notesOn, type Fault, type Survey } from '../../../operations/reconstruction/source';
 import type { Report } from '../../api';
 import { pointsPerFrame, viewOf, type StoredFrame } from '../views';
 import { mostAtOnce, predictWindow, type Network } from './depth-anything';
-import { metricDepth } from './moge';
 import { commonSize, pictureOf, uncut } from './pictures';
+import { scalesAt } from './scale';
 import { depthIn, joinedTo, overlaps, placed, windowsOf, type Placed } from './windows';
 
 /** The longest stretch of frames whose windows could be joined. */
@@ -30,23 +31,15 @@ async function placeFrames(network: Network, frames: StoredFrame[], size: Size, 
     .sort((a, b) => a.frame.id - b.frame.id);
 }
 
-const SCALING_FRAMES = 5;
-const FEWEST_DEPTHS = 50;
-
 /** Metres per unit, by each of a few frames. */
-async function scalesOf(network: Network, stretch: Placed[], size: Size, report: Report) {
+function scalesOf(network: Network, stretch: Placed[], size: Size, report: Report) {
   const chosen = evenlySpaced(stretch.length, SCALING_FRAMES).flatMap((index) => stretch[index] ?? []);
-  const scales = [];
-  for (const [done, one] of chosen.entries()) {
-    report({ message: 'Estimating the scale', done, total: chosen.length });
-    const { values, width } = await metricDepth(network, await pictureOf(one.frame, size));
-    const ratios = gridOver(size).flatMap(([x, y], i) => {
-      const [mark, metres = 0] = [one.marks[i], values[y * width + x]];
-      return mark && isKnown(metres) ? metres / depthIn(one, mark) : [];
-    });
-    if (ratios.length >= FEWEST_DEPTHS) scales.push(median(ratios));
-  }
-  return scales;
+  const soundings = chosen.map((one) => ({
+    frame: one.frame,
+    size,
+    depths: gridOver(size).flatMap(([x, y], i) => (one.marks[i] ? { x, y, depth: depthIn(one, one.marks[i]) } : [])),
+  }));
+  return scalesAt(network, soundings, report);
 }
 
 export async function surveyWith(
