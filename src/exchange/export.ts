@@ -8,6 +8,7 @@ import { cancelled, inputError, messageOf } from '../errors';
 import { CLOUD_EXTENSION } from '../geometry/cloud';
 import { findBranch } from '../graph/lookup';
 import { sum, unique } from '../lists';
+import { restoreCloud } from '../runs/clouds';
 import type { RunHooks } from '../runs/execute';
 import { pictureOf, restoreFrames } from '../runs/frames';
 import { mediaOf, storeFor, type Host } from '../runs/host';
@@ -39,34 +40,29 @@ export interface Exporting {
 
 /** The run with its labels, and the store that has its frames. What is not to be had is left out, with a warning. */
 async function gather(host: Host, file: string, { signal, onProgress }: Hooks) {
-  const { header } = readRun(file);
+  const original = readRun(file);
+  const { header } = original;
   const store = storeFor(host, file, header);
   const { labels, warnings } = new Labels(host).all();
-  try {
-    await restoreFrames(mediaOf(file, header), header.sampling, {
-      store,
-      worker: host.worker,
-      signal,
-      report: onProgress,
-    });
-  } catch (error) {
+  const without = (what: string) => (error: unknown) => {
     if (signal?.aborted) throw cancelled();
-    warnings.push(`Frames are left out. ${messageOf(error)}`);
-  }
+    warnings.push(`${what} are left out. ${messageOf(error)}`);
+    return undefined;
+  };
+  const context = { store, worker: host.worker, signal, report: onProgress };
+  await restoreFrames(mediaOf(file, header), header.sampling, context).catch(without('Frames'));
   const frames = unique(header.sampling.frames.map(({ digest }) => digest)).filter((digest) => store.hasBlob(digest));
-  return { ...shareable(file, labels), store, frames, warnings };
+  return { ...shareable(file, labels), original, store, frames, warnings, without };
 }
 
 async function bundleOf(host: Host, file: string, hooks: Hooks) {
-  const { history, entries, labels, store, frames, warnings } = await gather(host, file, hooks);
-  const clouds = unique(entries.flatMap((entry) => (entry.type === 'node' && entry.figure?.cloud) || []));
-  const stored = clouds.filter((digest) => store.hasBlob(digest, CLOUD_EXTENSION));
-  if (stored.length < clouds.length)
-    warnings.push(`${count(clouds.length - stored.length, 'point cloud')} left out: not in ${store.blobFolder}.`);
+  const { original, history, entries, labels, store, frames, warnings, without } = await gather(host, file, hooks);
   const blobs: Blob[] = [];
-  for (const [extension, digests] of Object.entries({ jpg: frames, [CLOUD_EXTENSION]: stored }))
-    for (const digest of digests)
-      blobs.push({ digest, extension, bytes: await readFile(store.blobPath(digest, extension)) });
+  for (const digest of frames) blobs.push({ digest, extension: 'jpg', bytes: await readFile(store.blobPath(digest)) });
+  for (const digest of unique(entries.flatMap((entry) => (entry.type === 'node' && entry.figure?.cloud) || []))) {
+    const path = await restoreCloud(host, file, original, digest, hooks).catch(without('3D points'));
+    if (path) blobs.push({ digest, extension: CLOUD_EXTENSION, bytes: await readFile(path) });
+  }
   const run = Buffer.from([history.header, ...entries].map((entry) => `${JSON.stringify(entry)}\n`).join(''));
   return { content: packBundle({ run, labels, blobs }), warnings };
 }

@@ -12,7 +12,7 @@ import type { Host } from '../runs/host';
 import { cannotRead, cannotWrite } from '../storage/files';
 import { readRun } from '../storage/run-reader';
 import { createRun } from '../storage/run-writer';
-import { ownStoreOf } from '../storage/store';
+import { ownerMark, ownStoreOf } from '../storage/store';
 import { count } from '../text';
 import { isZip, unpackBundle } from './bundle';
 import { stepOf } from './otlp/conventions';
@@ -21,7 +21,7 @@ import { runOfTrace } from './otlp/run-of-trace';
 
 const MAX_BYTES = { bundle: 1.1 * 2 ** 30, trace: 500 * 2 ** 20 };
 const MAX_TRACES = 10_000;
-const MAX_SPANS = 100_000;
+const MAX_SPANS = 50_000;
 
 type Hooks = Pick<RunHooks, 'signal' | 'onProgress'>;
 
@@ -63,6 +63,7 @@ async function inNewRun<T>(folder: string, stem: string, write: (file: string) =
   try {
     const result = await write(file);
     if (readdirSync(root).length === 0) rmdirSync(root);
+    else writeFileSync(ownerMark(file, readRun(file).header), '');
     return result;
   } catch (error) {
     for (const made of [file, root]) rmSync(made, { recursive: true, force: true });

@@ -5,7 +5,7 @@ import type { Header } from '../graph/entries';
 import type { ModelDirectory } from '../models/directory';
 import type { Traffic } from '../models/traffic';
 import type { ToolServer } from '../operations/remote/server';
-import { ownStoreOf, Store } from '../storage/store';
+import { ownerMark, ownStoreOf, Store } from '../storage/store';
 import type { Worker } from '../worker/client';
 
 const HOME = '.retac';
@@ -31,9 +31,8 @@ export const runFolderOf = (host: Host) => join(host.folder, HOME, 'runs');
 export const promptFolderOf = (host: Host) => host.promptFolder ?? join(host.folder, HOME, 'prompts');
 
 /** The store with a run's frames: its own, the host's, or one above it. Failing all, they are rebuilt in the host's. */
-export function storeFor(host: Host, file: string, { sampling }: Header) {
-  const own = ownStoreOf(resolve(file));
-  if (existsSync(own.root)) return own;
+export function storeFor(host: Host, file: string, { created, sampling }: Header) {
+  if (existsSync(ownerMark(file, { created }))) return ownStoreOf(resolve(file));
   const stores = [storeOf(host)];
   for (let folder = dirname(resolve(file)); folder !== dirname(folder); folder = dirname(folder)) {
     stores.push(new Store(basename(folder) === HOME ? folder : join(folder, HOME)));

@@ -48,6 +48,10 @@ export class Store {
 /** Beside an imported run, and read for no other: nothing that came with it can stand in for another run's blob. */
 export const ownStoreOf = (run: string) => new Store(`${run}.files`);
 
+/** A file that says whose that store is, so that a later run of the same name does not inherit it. */
+export const ownerMark = (run: string, { created }: { created: string }) =>
+  join(ownStoreOf(run).root, `run-${digestOf(created).slice(0, 16)}`);
+
 async function write(file: string, data: Uint8Array | string) {
   await mkdir(dirname(file), { recursive: true });
   const content = typeof data === 'string' ? data : Buffer.from(data.buffer, data.byteOffset, data.byteLength);

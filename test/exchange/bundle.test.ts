@@ -6,7 +6,9 @@ import { expect, test } from 'vitest';
 import { Labels } from '../../src/annotation/labels';
 import { packBundle, unpackBundle } from '../../src/exchange/bundle';
 import { importFile } from '../../src/exchange/import';
-import { storeFor, storeOf } from '../../src/runs/host';
+import { digestOfBytes } from '../../src/graph/digest';
+import { storeFor } from '../../src/runs/host';
+import { pointsOf } from '../../src/runs/points';
 import { previewChange } from '../../src/runs/preview';
 import { desk, settings } from '../support/desk';
 import { ROOT, scratch } from '../support/environment';
@@ -15,16 +17,12 @@ import { ADA, elsewhere, exported, FIRST_ERROR, opened, png } from './support';
 const FIXTURE = join(ROOT, 'test/fixtures/bundle-1.zip');
 const BYTES = readFileSync(FIXTURE);
 const contents = () => unpackBundle(BYTES, '');
-const blobOf = (host, { file, history }, digest, extension) =>
-  readFileSync(storeFor(host, file, history.header).blobPath(digest, extension));
+const blobOf = (host, { file, history }, digest) => readFileSync(storeFor(host, file, history.header).blobPath(digest));
 
-test('a bundle opens elsewhere with its branches, frames, points and labels', async () => {
+test('a bundle opens elsewhere with its branches, frames and labels', async () => {
   const { host, file, ask, edit } = await desk();
   await ask();
   await edit('evidence/s1.1', { value: 5 });
-  const cloud = await storeOf(host).putBlob(Buffer.from('points'), undefined, 'cloud');
-  const figure = { coordinate_frame: 'world', units: 'meters', cloud, shapes: [] };
-  appendFileSync(file, `${JSON.stringify({ ...opened(file).branch.visits.get('native@0'), id: 'scene', figure })}\n`);
   const run = opened(file);
   new Labels(host).add(ADA, { ...run, node: 'evidence/s1.1' }, FIRST_ERROR);
 
@@ -34,10 +32,23 @@ test('a bundle opens elsewhere with its branches, frames, points and labels', as
   expect(copy.history.header.media).toEqual(['room.mp4']);
   for (const { digest } of run.view.frames)
     expect(blobOf(other.host, copy, digest).equals(blobOf(host, run, digest))).toBe(true);
-  expect(blobOf(other.host, copy, cloud, 'cloud').toString()).toBe('points');
   expect(other.labels.on(copy.history, copy.branch)).toEqual(new Labels(host).on(run.history, run.branch));
   const preview = await previewChange(other.host, copy, { edits: settings('evidence/s1.1', { value: 6 }) });
   expect(preview.calls.kept).toBeGreaterThan(0);
+});
+
+test('a run in 3D brings its points', async () => {
+  const [mine, other] = [elsewhere(), elsewhere()];
+  const run = opened(join(ROOT, 'media/sample/distance.retac'));
+  const { file, warnings } = await exported(mine.host, run.file, 'bundle', 'run.zip');
+  const [copy] = await other.takeFile(file);
+  const { cloud } = run.view.nodes.find(({ figure }) => figure?.cloud).figure;
+  const points = await pointsOf(other.host, copy, cloud, { rebuild: false });
+  expect(warnings).toEqual([]);
+  expect(points.positions.length).toBeGreaterThan(1000);
+  expect(digestOfBytes(points.positions)).toBe(
+    digestOfBytes((await pointsOf(mine.host, run, cloud, { rebuild: false })).positions),
+  );
 });
 
 test('a bundle of version 1 opens, also after it was unpacked and zipped again', async () => {
@@ -84,6 +95,8 @@ test('a frame that differs from its digest is seen by no other run', async () =>
   expect(planted.notes.at(-1)).toMatch(/1 of its files differ/);
   expect(blobOf(host, honest, digest).equals(bytes)).toBe(true);
   expect(storeFor(host, join(host.folder, 'in/own.retac'), honest.history.header).hasBlob(digest)).toBe(false);
+  const successor = { ...honest.history.header, created: new Date().toISOString() };
+  expect(storeFor(host, planted.file, successor).hasBlob(digest)).toBe(false);
 });
 
 test('outside the workspace, all of it stays in the folder that was named', async () => {
