@@ -21,6 +21,8 @@ export const Sampling = z.object({
   frames: z.array(Frame),
   /** Identifies the media's content wherever it is moved, so that frames are never rebuilt from other footage. */
   fingerprint: Digest,
+  /** Identifies the depth and pose files that lay with the media, if any did. */
+  geometryFiles: Digest.optional(),
   /** What the user should know, such as frames that did not decode. */
   warnings: z.array(z.string()),
 });

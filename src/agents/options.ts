@@ -31,7 +31,7 @@ export const RunOptions = z.object({
   roleModels: z.record(z.string(), ModelSpec).default({}),
   ...PlainOptions.shape,
   tools: Catalogue.optional(),
-  /** What lay with the media, so that an edit replays without those files. */
+  /** Set by a rerun that finds other depth and pose files than the run began with. */
   geometryFiles: z.string().optional(),
 });
 export type RunOptions = z.infer<typeof RunOptions>;

@@ -56,6 +56,10 @@ export function nearestRotation(rows: number[][]) {
   return left.mmul(unmirrored).mmul(right.transpose()).to2DArray() as Axes;
 }
 
+/** Within what a few printed digits lose. */
+export const isRotation = (axes: Axes) =>
+  nearestRotation(axes).every((axis, i) => distance(axis, axes[i] ?? axis) < 0.02);
+
 /** Weighted least squares. The scale is the ratio of the spreads, which noise on both sides does not shrink. */
 export function fitSimilarity(matches: readonly Match[]): Similarity {
   const total = matches.reduce((sum, { weight }) => sum + weight, 0);

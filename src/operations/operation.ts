@@ -17,7 +17,7 @@ export interface OperationSettings {
   precision?: 'int8' | 'fp32' | undefined;
   /** Where cameras and depth come from. The default, `auto`, is the first of these that is to be had. */
   geometry?: 'auto' | 'files' | 'network' | 'colmap' | undefined;
-  /** A digest of the depth and pose files that lay with the media when the branch began. */
+  /** A digest of the depth and pose files as the run last saw them, so that an edit replays without them. */
   geometryFiles?: string | undefined;
   /** `paper` does without scale, gravity, background removal and the operations that the paper lacks. */
   preset?: 'full' | 'paper' | undefined;

@@ -13,7 +13,7 @@ import { agentOf } from './agent';
 import { madeByAll, modelsOf } from './casting';
 import { editsFor, Setting, type OpenRun } from './editing';
 import { optionsOf } from './execute';
-import { rerunGeometryFiles } from './geometry';
+import { todaysGeometryFiles } from './geometry';
 import type { Host } from './host';
 import { changedOptions, OptionChanges, todaysTemplates } from './settings';
 import { todaysTools } from './tools';
@@ -53,7 +53,7 @@ export async function draftBranch(host: Host, run: OpenRun, change: Change, sign
   // An edit keeps the tools that its branch had, and so has no need of their server.
   if (options.tools ? change.prompts === 'today' : change.adoptTools)
     options.tools = await todaysTools(host, options.tools, signal);
-  if (change.prompts === 'today') options.geometryFiles = await rerunGeometryFiles(host, run, options.geometryFiles);
+  if (change.prompts === 'today') options.geometryFiles = await todaysGeometryFiles(host, run, options.geometryFiles);
   const { templates, texts } = change.prompts === 'today' ? todaysTemplates(host, agent) : { ...parent, texts: [] };
   const retaken = retakesFor(host, history, parent, change.retakes ?? []);
   const isOutdated = (older: Retake) =>

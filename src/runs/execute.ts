@@ -56,7 +56,7 @@ export function sceneOf(host: Host, file: string, history: History, settings: Ru
   return {
     frames: header.sampling.frames,
     media: { paths: () => mediaOf(file, header), fingerprint: header.sampling.fingerprint },
-    settings,
+    settings: { ...settings, geometryFiles: settings.geometryFiles ?? header.sampling.geometryFiles },
     store: storeFor(host, file, header),
     worker: host.worker,
     modelFolder: host.modelFolder,

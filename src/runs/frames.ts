@@ -2,7 +2,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { failure, inputError } from '../errors';
-import { Sampling } from '../frame';
+import { Sampling, type Frame } from '../frame';
 import type { ShownFrame } from '../models/model';
 import { findMedia, fingerprintOf, mediaJob } from '../storage/media';
 import type { Store } from '../storage/store';
@@ -22,6 +22,12 @@ export const MAX_FRAMES = 4096;
 
 /** Samples a video, a folder of images or several images into the store's blobs. */
 export async function loadFrames(paths: string[], count: number, context: MediaContext): Promise<Sampling> {
+  const sampling = await sample(paths, count, context);
+  const geometryFiles = await geometryFilesOf(() => paths, sampling.frames, context.store);
+  return geometryFiles === undefined ? sampling : { ...sampling, geometryFiles };
+}
+
+async function sample(paths: string[], count: number, context: MediaContext): Promise<Sampling> {
   if (!Number.isInteger(count) || count < 1 || count > MAX_FRAMES) {
     throw inputError(`Cannot sample ${count} frames.`, `Ask for a whole number from 1 to ${MAX_FRAMES}.`);
   }
@@ -38,6 +44,12 @@ export async function loadFrames(paths: string[], count: number, context: MediaC
   const sampling = { ...sampled, fingerprint };
   await store.cache('frames', key, sampling);
   return sampling;
+}
+
+/** A digest of the depth and pose files that lie with the media now, if any do. */
+export async function geometryFilesOf(paths: () => string[], frames: readonly Frame[], store: Store) {
+  const { findGeometryFiles } = await import('../operations/reconstruction/files/source');
+  return (await findGeometryFiles(paths, frames, store))?.digest;
 }
 
 /** Rebuilds a run's missing blobs from its media, under their recorded digests. */

@@ -12,7 +12,6 @@ import { parseInput } from '../validation';
 import { madeByAll, modelsOf, requireEndpoints } from './casting';
 import { execute, type RunHooks } from './execute';
 import { loadFrames } from './frames';
-import { todaysGeometryFiles } from './geometry';
 import { recordedPath, runFolderOf, storeOf, type Host } from './host';
 import { changedOptions, OptionChanges, todaysTemplates } from './settings';
 import { closingTools, todaysTools } from './tools';
@@ -57,7 +56,6 @@ async function start(host: Host, asking: Asking, hooks: RunHooks) {
     report: hooks.onProgress,
   });
   options.tools = await todaysTools(host, undefined, hooks.signal);
-  options.geometryFiles = await todaysGeometryFiles(() => media, sampling.frames, storeOf(host));
   const file = resolve(out ?? join(runFolderOf(host), freshName(media)));
   const header = headerFor(file, agent, { question, choices, media, sampling, trial: 0 });
   const main = unedited({ id: FIRST_BRANCH, parent: null, label: 'first run', options, templates });

@@ -58,7 +58,7 @@ export async function rebuildCloud(digest: string, context: OperationContext) {
 
   await rm(store.blobPath(digest, CLOUD_EXTENSION), { force: true });
   const preset = name.endsWith(BARE) ? 'paper' : 'full';
-  const asRecorded = { ...settings, geometry: source.name, preset, geometryFiles: undefined } as const;
+  const asRecorded = { ...settings, preset, geometryFiles: undefined } as const;
   const { record } = await reconstruct([source], { ...context, settings: asRecorded });
   if ('error' in record) throw refuse(record.error);
   const isSame = record.coordinate_frame === name;

@@ -4,7 +4,7 @@ import type { FramePoints } from '../../geometry/cloud';
 import type { Extrinsics, Intrinsics } from '../../geometry/space';
 import { groupBy } from '../../lists';
 import { listed } from '../../text';
-import type { OperationContext, OperationSettings } from '../operation';
+import type { OperationContext } from '../operation';
 
 /** A placed frame. */
 export interface View extends FramePoints {
@@ -28,7 +28,8 @@ export class Unavailable extends Error {}
 export class Absent extends Unavailable {}
 
 export interface Source {
-  name: Exclude<OperationSettings['geometry'], 'auto' | undefined>;
+  /** For the record. Its first word begins the name of the coordinate frame. */
+  name: string;
   /** What decides its result, besides the frames, and the work itself. Either may throw `Unavailable`. */
   prepare(context: OperationContext): Promise<{ version: unknown; survey: () => Promise<Survey> }>;
 }

@@ -74,7 +74,7 @@ export async function settle(survey: Survey, source: string, version: unknown, {
   const byFrame = new Map(views.map((view) => [view.frame, view]));
   return {
     source,
-    coordinate_frame: `${source}-${digestOf([version, cameras]).slice(0, 8)}`,
+    coordinate_frame: `${source.split(' ')[0] ?? ''}-${digestOf([version, cameras]).slice(0, 8)}`,
     units: metresPerUnit === null ? 'unscaled' : 'meters',
     gravity: gravity && rounded(gravity, 5),
     cloud: await storeCloud(store, { dense, frames: views }),

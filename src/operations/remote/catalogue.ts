@@ -19,5 +19,5 @@ export const Catalogue = z.object({
 });
 export type Catalogue = z.infer<typeof Catalogue>;
 
-/** Tools that carry frames to the server. The planner never sees them. */
-export const TRANSFER = { missing: 'missing_frames', put: 'put_frame' };
+/** Tools that carry frames to the server, and dense results back. The planner never sees them. */
+export const TRANSFER = { missing: 'missing_frames', put: 'put_frame', get: 'get_blob' };

@@ -5,6 +5,8 @@ import { brief } from '../../text';
 import { describeIssues } from '../../validation';
 import { objectDetection } from '../detection/operation';
 import { framesIn, type Operation, type OperationContext } from '../operation';
+import { CODE_VERSION, reconstructFrames, reconstructGeometry } from '../reconstruction/operation';
+import { ReconstructionArgs } from '../reconstruction/record';
 import { TRANSFER, type Catalogue } from './catalogue';
 import type { ToolServer } from './server';
 
@@ -28,15 +30,29 @@ export function withRemoteTools(
   const operations = new Map(own.map((operation) => [operation.name, operation]));
   for (const tool of offered.filter(({ name }) => !Object.values(TRANSFER).includes(name))) {
     const shape = operations.get(tool.name) ?? shapeOf(tool);
+    const isGeometry = tool.name === reconstructGeometry.name;
     operations.set(tool.name, {
       ...shape,
       consult: undefined,
-      version: () => ({ server: catalogue.name, version: catalogue.version }),
+      version: (_, { settings }) => ({
+        server: catalogue.name,
+        version: catalogue.version,
+        ...(isGeometry && { code: CODE_VERSION, preset: settings.preset }),
+      }),
       async run(args, context) {
-        const outcome = await attempt(tool, shape, AnyRecord.parse(args), context, catalogue, server);
-        if (context.signal?.aborted) throw cancelled();
+        async function ask<Reply>(name: string, given: object, reply: z.ZodType<Reply>) {
+          const outcome = await attempt(name, reply, given, context, catalogue, server);
+          if (context.signal?.aborted) throw cancelled();
+          return outcome;
+        }
+        if (isGeometry) {
+          const { toolSource } = await import('./reconstruction');
+          return reconstructFrames([toolSource(catalogue, ask)], ReconstructionArgs.parse(args), context);
+        }
+        const outcome = await ask(tool.name, AnyRecord.parse(args), shape.record);
         // Whatever went wrong may be mended on the server, so it is never kept as the result.
-        return 'error' in outcome ? { record: outcome, setback: outcome.error } : outcome;
+        if ('error' in outcome) return { record: outcome, setback: outcome.error };
+        return { record: shape.normalize?.(outcome.record) ?? outcome.record };
       },
     });
   }
@@ -67,19 +83,19 @@ function shapeOf({ name, description = '', inputSchema, outputSchema }: Tool): O
   }
 }
 
-async function attempt(
-  tool: Tool,
-  shape: Omit<Operation, 'version' | 'run'>,
+async function attempt<Reply>(
+  tool: string,
+  schema: z.ZodType<Reply>,
   args: object,
   context: OperationContext,
   recorded: Catalogue,
   server: ToolServer | undefined,
-) {
+): Promise<{ record: Reply } | { error: string }> {
   if (recorded.unreachable !== undefined)
     return { error: `The tool server did not answer (${recorded.unreachable}). Start it, and rerun.` };
   if (!server)
     return {
-      error: `${tool.name} is a tool of the server "${recorded.name}". Give its address (--tools, or the retac.tools setting), and rerun.`,
+      error: `${tool} is a tool of the server "${recorded.name}". Give its address (--tools, or the retac.tools setting), and rerun.`,
     };
   let reply;
   try {
@@ -91,17 +107,18 @@ async function attempt(
     }
     const ids = FrameIds.safeParse(args).data?.frame_ids;
     const frames = framesIn(context, ids);
-    reply = await server.call(tool.name, args, 'frames' in Fields.parse(tool.inputSchema).properties, {
+    const { inputSchema = {} } = recorded.tools.find((offered) => offered.name === tool) ?? {};
+    reply = await server.call(tool, args, 'frames' in Fields.parse(inputSchema).properties, {
       ...context,
       frames,
     });
   } catch (error) {
-    return { error: `The tool server failed at ${tool.name} (${server.describe(error)}). Check it, and rerun.` };
+    return { error: `The tool server failed at ${tool} (${server.describe(error)}). Check it, and rerun.` };
   }
-  const parsed = shape.record.safeParse(reply);
+  const parsed = schema.safeParse(reply);
   if (!parsed.success)
     return {
-      error: `The record from the server's ${tool.name} is malformed: ${describeIssues(parsed.error, 3)}. Fix the tool, and rerun.`,
+      error: `The record from the server's ${tool} is malformed: ${describeIssues(parsed.error, 3)}. Fix the tool, and rerun.`,
     };
-  return { record: shape.normalize?.(parsed.data) ?? parsed.data };
+  return { record: parsed.data };
 }

@@ -8,8 +8,9 @@ import { pointsPerFrame, storedAs, turnsFor, viewOf, type StoredFrame } from './
 export interface PosedFrame {
   frame: StoredFrame;
   extrinsics: Extrinsics;
-  /** In the pixels of the picture, the depth map or the frame: the principal point tells which. */
   intrinsics: Intrinsics;
+  /** Unless it is given: the size of the picture, the depth map or the frame, as the principal point tells. */
+  intrinsicsFor?: Size;
   /** The picture that the camera describes. */
   picture: string | undefined;
   /** A PNG of 16 bits. */
@@ -46,12 +47,14 @@ function sizeFor([[, , cx], [, , cy]]: Intrinsics, sizes: Size[]) {
 export async function liftDepth({ posed, step }: { posed: PosedFrame[]; step: number }) {
   const views: View[] = [];
   const faults: Fault[] = [];
-  for (const { frame, extrinsics, intrinsics, picture, depth } of posed) {
+  for (const { frame, extrinsics, intrinsics, intrinsicsFor, picture, depth } of posed) {
     const complain = (fault: string) => faults.push({ frame: frame.id, fault });
     const [stored, read] = await Promise.all([storedAs(picture, frame), readDepth(depth, step)]);
     const map = typeof read === 'string' ? { ...stored, values: new Float32Array() } : read;
     const turns = turnsFor(map, stored, frame);
-    const size = sizeFor(intrinsics, [turns === 0 ? frame : stored, map, ...(turns === stored.turns ? [stored] : [])]);
+    const size =
+      intrinsicsFor ??
+      sizeFor(intrinsics, [turns === 0 ? frame : stored, map, ...(turns === stored.turns ? [stored] : [])]);
     if (turns === undefined) complain('Not placed, since the picture is mirrored or its depth map has another shape');
     else if (!size) complain('Not placed, since the intrinsics fit the size of neither the picture nor the depth map');
     else {

@@ -68,6 +68,8 @@ async function surveyIn(folder: string, isGlobal: boolean, context: OperationCon
     isVideo || total > MOST_UNORDERED ? 'sequential_matcher' : 'exhaustive_matcher',
     MATCHING,
   );
+  // The global mapper does not search for the focal length as the incremental one does.
+  if (isGlobal) await run('COLMAP: finding the focal length', 'view_graph_calibrator', {});
   const mappings = isGlobal ? [{}] : incrementalStarts(total);
   let done = 0;
   const mapInto = async (options: Options, index: number) => {
@@ -103,7 +105,7 @@ export const colmap: Source = {
   name: 'colmap',
   async prepare(context) {
     const help = await helpOn('help', context.signal);
-    const isGlobal = help.includes('global_mapper');
+    const isGlobal = help.includes('global_mapper') && help.includes('view_graph_calibrator');
     return {
       version: { colmap: /COLMAP (\S+)/.exec(help)?.[1], media: context.media.fingerprint },
       async survey() {

@@ -1,9 +1,9 @@
 // Cameras, as text files of numbers.
 import { basename } from 'node:path';
 import { cameraAt } from '../../../geometry/cameras';
-import { nearestRotation } from '../../../geometry/similarity';
+import { isRotation, nearestRotation } from '../../../geometry/similarity';
 import type { Extrinsics, Intrinsics, Vec3 } from '../../../geometry/space';
-import { distance } from '../../../geometry/vectors';
+import type { Axes } from '../../../geometry/vectors';
 import { readText } from '../../../storage/files';
 import { brief } from '../../../text';
 import { Unavailable } from '../source';
@@ -38,7 +38,7 @@ export function readIntrinsics(file: string): Intrinsics {
   ];
 }
 
-/** Further from the origin, single precision loses centimetres. */
+/** Beyond any map's coordinates. */
 const FARTHEST = 1e9;
 
 /** From the 12 or 16 numbers of a camera-to-world matrix, row by row. A string says why they are no pose. */
@@ -46,9 +46,8 @@ export function cameraFromPose(numbers: readonly number[]): Extrinsics | string 
   if (numbers.length !== 12 && numbers.length !== 16) return 'Not placed, since the pose is not a 4x4 or 3x4 matrix';
   if (!numbers.every((value) => Math.abs(value) < FARTHEST)) return 'Not placed, since the pose is not finite';
   const column = (index: number) => [0, 4, 8].map((row) => numbers[row + index]) as Vec3;
-  const axes = nearestRotation([column(0), column(1), column(2)]);
-  const isRigid =
-    axes.every((axis, i) => distance(axis, column(i)) < 0.02) &&
-    numbers.slice(12, 15).every((value) => Math.abs(value) < 1e-3);
-  return isRigid ? cameraAt(column(3), axes) : 'Not placed, since the pose is not a rotation and a shift, row by row';
+  const axes: Axes = [column(0), column(1), column(2)];
+  if (!isRotation(axes) || numbers.slice(12, 15).some((value) => Math.abs(value) > 1e-3))
+    return 'Not placed, since the pose is not a rotation and a shift, row by row';
+  return cameraAt(column(3), nearestRotation(axes));
 }
