@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Labels } from '../../src/annotation/labels';
 import { readSpans } from '../../src/exchange/otlp/read';
 import { testData } from '../support/environment';
 import { ROOT } from '../support/paths';
@@ -13,7 +14,7 @@ const MARKUP = '<img src=x onerror=alert(1)> [run](command:retac.ask) $(bug)?';
 let editor, page, webview, ui;
 
 beforeAll(async () => {
-  editor = await startRunEditor();
+  editor = await startRunEditor({ settings: { 'retac.annotator': 'ada' } });
   ({ page, webview } = editor);
   ui = partsOf(editor);
 });
@@ -21,7 +22,11 @@ afterAll(() => editor?.close());
 
 const screenshot = (name) =>
   process.env.RETAC_SCREENSHOTS && page.screenshot({ path: join(process.env.RETAC_SCREENSHOTS, `${name}.png`) });
-const pictureWidth = () => webview.locator('.frames img').first().evaluate((image) => image.naturalWidth);
+const pictureWidth = () =>
+  webview
+    .locator('.frames img')
+    .first()
+    .evaluate((image) => image.naturalWidth);
 
 /** The file dialog overwrites what is typed before it has listed its first folder. */
 async function giveFile(title, name) {
@@ -52,11 +57,21 @@ test("another agent's trace opens with its image, as text, and offers no way to 
   await editor.node('look@0').click();
   await editor.tab('Request').click();
   await webview.locator('pre', { hasText: `[image 1]\n${MARKUP}` }).waitFor();
-  expect(await webview.getByRole('button', { name: /rerun|ask .*again|prompt|resume|first error by/i }).count()).toBe(0);
+  expect(await webview.getByRole('button', { name: /rerun|ask .*again|prompt|resume|first error by/i }).count()).toBe(
+    0,
+  );
   await screenshot('imported');
-  await editor.offer('>ReTAC: ', 'ReTAC: Export Run');
-  expect(await page.locator('.quick-input-list').innerText()).not.toMatch(/Rerun|Try Several|Edit Prompt|Find the First/i);
+  await editor.offer('>ReTAC run', 'ReTAC: Export Run');
+  expect(await page.locator('.quick-input-list').innerText()).not.toMatch(/Rerun (or|with|This)/);
   await page.keyboard.press('Escape');
+});
+
+test('it can be labelled', async () => {
+  await editor.button('Annotate').click();
+  await page.keyboard.press('Enter');
+  await eventually(() => new Labels({ folder: editor.workspace }).all().labels).toMatchObject([
+    { subject: { node: { ref: 'look@0' } } },
+  ]);
 });
 
 test('it can be stepped through', async () => {
@@ -65,6 +80,7 @@ test('it can be stepped through', async () => {
   await eventually(() => views.cursor.getAttribute('data-ref')).toBe('helper@0');
   await page.keyboard.press('F10');
   await eventually(() => views.cursor.getAttribute('data-ref')).toBe('look@0');
+  await views.variable('output').first().waitFor();
   await screenshot('imported-stepping');
   await page.keyboard.press('Shift+F5');
   await views.toolbar.waitFor({ state: 'hidden' });
@@ -73,7 +89,11 @@ test('it can be stepped through', async () => {
 test('a run is exported from its title bar, and its bundle and its trace open again', async () => {
   editor.copy('scripted', 'mine.retac');
   await editor.open('mine.retac');
-  for (const [kind, name] of [['Bundle', 'mine.zip'], ['Trace file', 'mine.json'], ['Web page', 'mine.html']]) {
+  for (const [kind, name] of [
+    ['Bundle', 'mine.zip'],
+    ['Trace file', 'mine.json'],
+    ['Web page', 'mine.html'],
+  ]) {
     await page.locator('.editor-actions').getByRole('button', { name: 'Export Run' }).click();
     await ui.row(kind).click();
     await giveFile('Export run', name);

@@ -151,7 +151,7 @@ test('missing parents and odd fields open, with notes, and no address is fetched
     { name: 'no id' },
   );
   const [run] = await elsewhere().take(`${JSON.stringify(trace).replace('"BIG"', '9007199254740993')}\n{"resourceSp`);
-  expect(run.view.warnings).toEqual([
+  expect(run.view.warnings[0].split(/(?<=\.) /)).toEqual([
     'Skipped 1 damaged record of the file.',
     'Skipped 1 span without an id.',
     'Skipped 2 attributes of unknown form.',
@@ -258,5 +258,5 @@ test('real traces open', async (context) => {
   const [helm] = await takeFile(testData(context, 'otlp/tempo_export_with_batches.json'));
   expect(helm.view.nodes.map(({ stage }) => stage)).toEqual(['agent', 'agent', 'model', 'tool', 'model']);
   expect(helm.view.cost.total).toMatchObject({ calls: 2, inputTokens: 2256 + 2392, outputTokens: 13 + 116 });
-  expect(helm.notes).toContain('The parent of 9 spans is missing.');
+  expect(helm.notes[0]).toContain('The parent of 9 spans is missing.');
 });

@@ -33,7 +33,8 @@ function namesOf(steps: readonly Placed[]) {
       const own = STAGES.indexOf(step.stage);
       if (own < column) round++;
       column = own;
-      const name = brief(step.span.name.replace(/[\p{C}@#]/gu, ' '), 60).replaceAll(' ', '_') || 'span';
+      const name =
+        brief(step.span.name.replace(/^execute_tool (?=.)|[\p{C}@#]/gu, ' '), 60).replaceAll(' ', '_') || 'span';
       const times = (taken.get(name) ?? 0) + 1;
       taken.set(name, times);
       return [step, { id: times > 1 ? `${name}#${times}` : name, round }];
@@ -102,6 +103,8 @@ export async function runOfTrace(spans: readonly Span[], notes: readonly string[
   const images = await takeImages(distinct, context);
   const { steps, notes: skipped } = outlineOf(images.spans.map(stepOf));
   const repeats = spans.length - distinct.length;
+  const repeated = repeats > 0 ? [`Skipped ${count(repeats, 'repeated span')}.`] : [];
+  const note = [...notes, ...repeated, ...skipped, ...images.notes].join(' ');
   const work = steps.filter(({ stage }) => stage !== 'checks');
   // Of steps that end together, the outer one has the last word.
   const last = work.toSorted((a, b) => b.span.end - a.span.end).find(said);
@@ -120,19 +123,15 @@ export async function runOfTrace(spans: readonly Span[], notes: readonly string[
     sampling: {
       frames: images.frames,
       fingerprint: digestOf(images.frames),
-      warnings: [
-        ...notes,
-        ...(repeats > 0 ? [`Skipped ${count(repeats, 'repeated span')}.`] : []),
-        ...skipped,
-        ...images.notes,
-      ],
+      // As one notice, which leaves room for the graph.
+      warnings: note ? [note] : [],
     },
     trial: 0,
     imported: /[^0]/.test(first?.trace ?? '') ? first?.trace : digestOf(distinct.map(({ id }) => id)),
   };
   const models = unique(steps.flatMap(({ stage, model }) => (stage === 'model' && model) || []));
   const madeBy = brief(models.join(' + '), 100) || header.agent;
-  const answer = last ? brief(said(last), 160) : null;
+  const answer = last ? brief(said(last), 80) : null;
   const entries: Entry[] = [
     {
       type: 'branch',
