@@ -28,7 +28,7 @@ export function formalize({ graph, ask, task }: AgentContext) {
   });
 }
 
-const USED = { object: ['object'], camera: ['frame_id'], direction: ['from', 'to'] } as const;
+export const USED = { object: ['object'], camera: ['frame_id'], direction: ['from', 'to'] } as const;
 
 /** The objects or the camera that give forward. Fields that the kind does not use are ignored, so an edit may leave them. */
 export const anchorsOf = (spec: FrameSpec) => USED[spec.kind].flatMap((field) => spec[field] ?? []);

@@ -1,5 +1,7 @@
 import type { Result } from '../../graph/entries';
+import type { Node } from '../../graph/graph';
 import { codeOperation } from '../../operations/sandbox/operation';
+import type { Call } from '../../operations/steps';
 import { count } from '../../text';
 import type { AgentContext } from '../agent';
 import { disambiguate } from './choosing';
@@ -13,9 +15,7 @@ export async function gca(context: AgentContext): Promise<Result> {
   const { task, options } = context;
   const constraint = options.constraint === 'formal' ? await formalize(context) : undefined;
 
-  const work = new Work(context, constraint, async (step) =>
-    step.value.operation === codeOperation.name ? compute(work, step) : disambiguate(work, await work.acquire(step)),
-  );
+  const work = new Work(context, constraint, perform);
   for (let turn = 1; ; turn++) {
     const reply = await askSolver(work, turn);
     const answer = task.answerIn(reply.value.candidate_answer);
@@ -26,6 +26,11 @@ export async function gca(context: AgentContext): Promise<Result> {
     const halt = done.find(({ halt }) => halt !== undefined)?.halt;
     if (halt !== undefined) return unanswered(halt);
   }
+}
+
+async function perform(work: Work, step: Node<Call>) {
+  if (step.value.operation === codeOperation.name) return compute(work, step);
+  return disambiguate(work, await work.acquire(step));
 }
 
 const unanswered = (note: string): Result => ({ status: 'UNVERIFIED', answer: null, recoveries: 0, note });

@@ -5,7 +5,7 @@ import { unique } from '../../lists';
 import type { Call } from '../../operations/steps';
 import { errorIn } from '../../operations/toolbox';
 import { brief, listed } from '../../text';
-import type { Built } from './anchoring';
+import type { Built } from './frames';
 import type { ReferenceFrame } from './reference-frame';
 import { inFrame, UnknownField } from './variables';
 import { STAGE } from './stages';

@@ -15,12 +15,11 @@ export function askSolver(work: Work, turn: number) {
   const { graph, ask, task, tools, options } = work.context;
   const steps = z.array(Call.extend({ arguments: tools.stepArguments() })).max(MOST_STEPS);
   const reply = Turn.extend({ steps: steps.default([]) });
-  const earlier = work.done.map(({ step }) => step.value);
-  const effect = ask.role({ ...roles.solver, reply }, (given, { is_last_turn }) => [
-    ...task.answerFaults(given),
-    ...stepFaults(given.steps, earlier, tools),
-    ...(given.steps.length > 0 || given.candidate_answer?.trim() || is_last_turn ? [] : ['give steps, or the answer']),
-  ]);
+  const effect = ask.role({ ...roles.solver, reply }, (given, { is_last_turn }) => {
+    // Steps that will not run are not worth another call.
+    if (given.candidate_answer?.trim() || is_last_turn) return task.answerFaults(given);
+    return given.steps.length > 0 ? faultsOfNew(work, given.steps) : ['give steps, or the answer'];
+  });
   return callOne(graph, effect, {
     id: `solver/${turn}`,
     stage: STAGE.solving,
@@ -62,9 +61,18 @@ export function stepFaults(steps: readonly Call[], earlier: readonly Call[], too
   return [...new Set([...faults, ...malformed])];
 }
 
-export const stepsOf = ({ context }: Work, reply: Node<Turn>) =>
-  reply.value.steps.map((step) =>
-    context.graph.derive<Call>({
+const faultsOfNew = ({ done, context }: Work, steps: readonly Call[]) =>
+  stepFaults(
+    steps,
+    done.map(({ step }) => step.value),
+    context.tools,
+  );
+
+export function stepsOf(work: Work, reply: Node<Turn>) {
+  // Steps that came with an answer were never checked, and the user may have cleared that answer.
+  const isUsable = reply.edited.length === 0 || faultsOfNew(work, reply.value.steps).length === 0;
+  return (isUsable ? reply.value.steps : []).map((step) =>
+    work.context.graph.derive<Call>({
       id: `step/${step.id}`,
       stage: STAGE.solving,
       kind: 'step',
@@ -76,6 +84,7 @@ export const stepsOf = ({ context }: Work, reply: Node<Turn>) =>
       describe: describeStep,
     }),
   );
+}
 
 const MOST_ITEMS = 12;
 

@@ -6,7 +6,7 @@ import { CodeArgs, codeOperation } from '../../operations/sandbox/operation';
 import { identities, inOrder, mapReferences, referencesIn, withPrerequisites, type Call } from '../../operations/steps';
 import type { Toolbox } from '../../operations/toolbox';
 import type { AgentContext } from '../agent';
-import { Frames } from './anchoring';
+import { Frames } from './frames';
 import { STAGE } from './stages';
 import type { Constraint } from './schemas';
 
@@ -47,7 +47,7 @@ export class Work {
   constructor(
     context: AgentContext,
     readonly constraint: Node<Constraint> | undefined,
-    private readonly perform: (step: Node<Call>) => Promise<Done>,
+    private readonly perform: (work: Work, step: Node<Call>) => Promise<Done>,
   ) {
     this.context = { ...context, tools: solversTools(context.tools) };
     this.frames = constraint && new Frames(this, constraint);
@@ -63,7 +63,7 @@ export class Work {
 
   start(step: Node<Call>) {
     // Not at once: it may refer to a step that stands later in its turn.
-    const done = Promise.resolve().then(() => this.perform(step));
+    const done = Promise.resolve().then(() => this.perform(this, step));
     this.started.set(step.value.id, { step, done });
     return done;
   }

@@ -4,11 +4,30 @@ import { toCamera } from '../../geometry/cameras';
 import { compassFrom, CompassPoint, compassPointOf, sideOf } from '../../geometry/compass';
 import { motionBetween } from '../../geometry/motion';
 import { boxArea, boxCenter, boxOverlap } from '../../geometry/pixel-boxes';
-import { cameraPose, directionIn, levelPose, pointFrom, pointIn, Pose, poseIn } from '../../geometry/poses';
-import { SignedAxis, turnedTo } from '../../geometry/poses';
+import {
+  cameraPose,
+  directionIn,
+  levelPose,
+  pointFrom,
+  pointIn,
+  Pose,
+  poseIn,
+  SignedAxis,
+  turnedTo,
+} from '../../geometry/poses';
 import { Extrinsics, Vec3 } from '../../geometry/space';
-import { add, angleBetween, cross, distance, dot, mean, norm, normalize, scale } from '../../geometry/vectors';
-import { subtract } from '../../geometry/vectors';
+import {
+  add,
+  angleBetween,
+  cross,
+  distance,
+  dot,
+  mean,
+  norm,
+  normalize,
+  scale,
+  subtract,
+} from '../../geometry/vectors';
 import { describeIssues } from '../../validation';
 import { Box } from '../detection/record';
 

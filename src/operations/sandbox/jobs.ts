@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import { createContext, Script } from 'node:vm';
 import imported from '@jitl/quickjs-singlefile-cjs-release-sync';
 import { newQuickJSWASMModuleFromVariant, newVariant, Scope } from 'quickjs-emscripten-core';
-import type { CustomizeVariantOptions, QuickJSContext, QuickJSWASMModule } from 'quickjs-emscripten-core';
+import type { QuickJSContext, QuickJSWASMModule } from 'quickjs-emscripten-core';
 import * as z from 'zod';
 import { messageOf } from '../../errors';
 import { brief } from '../../text';
@@ -37,16 +37,15 @@ const PRELUDE = `(variables, names, host) => {
 }`;
 
 // Node's types lack it.
-declare const WebAssembly: {
-  Memory: new (pages: { initial: number; maximum: number }) => CustomizeVariantOptions['wasmMemory'];
-};
+declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => object };
 
 // QuickJS's own memory limit misses many small allocations in this build. The size of its whole memory does not.
 function load() {
   // Imported from CommonJS, the variant comes wrapped, and options given to the wrapper would be dropped unseen.
   const variant = 'default' in imported ? (imported.default as typeof imported) : imported;
-  const wasmMemory = new WebAssembly.Memory({ initial: 256, maximum: (LIMITS.megabytes * MEGABYTE) / PAGE });
-  return newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }));
+  const pages = { initial: 256, maximum: (LIMITS.megabytes * MEGABYTE) / PAGE };
+  const options: object = { wasmMemory: new WebAssembly.Memory(pages) };
+  return newQuickJSWASMModuleFromVariant(newVariant(variant, options));
 }
 
 let engine: Promise<QuickJSWASMModule> | undefined;

@@ -25,7 +25,7 @@ export const codeOperation: Operation<z.infer<typeof CodeArgs>, z.infer<typeof C
   async run(_, { worker, signal, space }, program) {
     const execution = await worker.call('sandbox.run', program as Program, { signal });
     // The space keeps a computed point from being combined with those of another frame.
-    return { record: 'error' in execution ? (execution as never) : { ...execution, ...Space.safeParse(space).data } };
+    return { record: ('error' in execution ? execution : { ...execution, ...Space.safeParse(space).data }) as never };
   },
   framesToRead: () => [],
   summarize: ({ result }) => brief(JSON.stringify(result)),

@@ -226,6 +226,23 @@ describe('code', () => {
 });
 
 describe('the solver', () => {
+  test('ends the run with a candidate, whatever steps come with it, and goes on if the user clears that', async () => {
+    const look = turn(step('s1', 'inspect_frames'));
+    const at = await gcaDesk({ solver: inOrder(look, { ...look, candidate_answer: 'B' }, answer('C')) });
+    expect((await at.ask(QUESTIONS.camera)).answer).toBe('B');
+    const cleared = await at.edit('solver/2', { candidate_answer: null });
+    expect([cleared.answer, resultsIn(at.endpoint.calls.at(-1).prompt).length]).toEqual(['C', 1]);
+  });
+
+  test('has steps that can be edited, but not into a cycle', async () => {
+    const at = await gcaDesk();
+    await at.ask(QUESTIONS.camera);
+    await at.edit('step/s1', { 'arguments.objects': ['tv', 'couch'] });
+    const run = await at.edit('step/s3', { 'arguments.object': 'couch' });
+    expect([run.answer, run.node('inputs/s4').value.inputs.s3.object]).toEqual(['C', 'couch']);
+    await expect(at.edit('step/s3', { 'arguments.geometry_step.ref': 's3' })).rejects.toThrow(/cycle/);
+  });
+
   test('is told of its last turn, and the run ends after it', async () => {
     const at = await gcaDesk({ solver: (_, index) => turn(step(`s${index}`, 'inspect_frames')) });
     const run = await at.ask(QUESTIONS.camera, { maxTurns: 3 });
