@@ -94,7 +94,10 @@ class Reader {
 
   private span(json: unknown, resource: Attributes) {
     const raw = RawSpan.safeParse(json).data;
-    if (!raw) return void this.skipped.span++;
+    if (!raw) {
+      this.skipped.span++;
+      return;
+    }
     const { code, message } = raw.status;
     const start = raw.startTimeUnixNano ?? raw.endTimeUnixNano ?? this.spans.at(-1)?.end ?? 0;
     this.spans.push({
