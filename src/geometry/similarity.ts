@@ -91,8 +91,8 @@ export function fitRobustly(matches: readonly Match[]) {
   let fit = fitSimilarity(matches);
   for (let round = 0; round < REWEIGHTINGS; round++) {
     const errors = errorsOf(fit);
-    const tolerance = 3 * median(errors) + 1e-12;
-    const trust = (index: number) => (1 + ((errors[index] ?? 0) / tolerance) ** 2) ** -2;
+    const tolerance = 4 * median(errors) + 1e-12;
+    const trust = (index: number) => Math.max(0, 1 - ((errors[index] ?? 0) / tolerance) ** 2) ** 2;
     fit = fitSimilarity(matches.map((match, index) => ({ ...match, weight: match.weight * trust(index) })));
   }
   return { fit, error: median(errorsOf(fit)) };
