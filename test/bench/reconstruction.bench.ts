@@ -36,7 +36,11 @@ function row(name, records, poses, ...times) {
 export default async function bench() {
   const data = process.env.RETAC_TEST_DATA;
   if (!data) return console.log('Skipped: RETAC_TEST_DATA is not set.');
-  const walks = { sample: ROOM, 'dense walk': join(data, 'rgbd-hololens-dense'), 'hard walk': join(data, 'rgbd-hololens') };
+  const walks = {
+    sample: ROOM,
+    'dense walk': join(data, 'rgbd-hololens-dense'),
+    'hard walk': join(data, 'rgbd-hololens'),
+  };
   const store = new Store(mkdtempSync(join(tmpdir(), 'retac-bench-')));
   const worker = new Worker(WORKER_SCRIPT);
 
@@ -50,8 +54,12 @@ export default async function bench() {
     row(`${geometry}, ${name}`, [record], posesOf(walks[name]), first, again, load);
   }
 
-  console.log(`32 frames. Errors are the worst of any frame, and for the stand-in of ${SEEDS.length} seeds, with no fit.\n`);
-  console.log('| Source, scene | Placed | Gravity, deg | Aim, deg | Path, cm | Scale, % | First, ms | Again, ms | Cloud, ms |');
+  console.log(
+    `32 frames. Errors are the worst of any frame, and for the stand-in of ${SEEDS.length} seeds, with no fit.\n`,
+  );
+  console.log(
+    '| Source, scene | Placed | Gravity, deg | Aim, deg | Path, cm | Scale, % | First, ms | Again, ms | Cloud, ms |',
+  );
   console.log('|---|---|---|---|---|---|---|---|---|');
   try {
     for (const name of Object.keys(walks)) await measure('files', name);
@@ -59,7 +67,12 @@ export default async function bench() {
       const walk = await walkFor(walks[name]);
       const runs = [];
       for (const seed of SEEDS) runs.push(await timed(() => reconstructAround(walk, seed, store)));
-      row(`network's stand-in, ${name}`, runs.map(([{ record }]) => record), walk.poses, runs.at(-1)[1]);
+      row(
+        `network's stand-in, ${name}`,
+        runs.map(([{ record }]) => record),
+        walk.poses,
+        runs.at(-1)[1],
+      );
     }
     if (spawnSync('colmap', ['help']).error) console.log('COLMAP is not installed.');
     else await measure('colmap', 'dense walk');

@@ -27,11 +27,16 @@ export function writeText(folder, { images, points }) {
   write(join(folder, 'cameras.txt'), '# Camera list\n1 SIMPLE_RADIAL 640 480 500 320 240 0\n');
   const lines = images.flatMap(({ id, numbers, name, features }) => [[id, ...numbers, 1, name], features.flat()]);
   write(join(folder, 'images.txt'), [['# Image list'], ...lines]);
-  write(join(folder, 'points3D.txt'), points.map((point, i) => [i + 1, ...point, 9, 9, 9, 0.5, 1, 0, 2, 0]));
+  write(
+    join(folder, 'points3D.txt'),
+    points.map((point, i) => [i + 1, ...point, 9, 9, 9, 0.5, 1, 0, 2, 0]),
+  );
 }
 
 const [int, long, real] = [Int32Array, BigInt64Array, Float64Array].map(
-  (Type) => (...values) => Buffer.from(Type.from(Type === BigInt64Array ? values.map(BigInt) : values).buffer),
+  (Type) =>
+    (...values) =>
+      Buffer.from(Type.from(Type === BigInt64Array ? values.map(BigInt) : values).buffer),
 );
 
 export function writeBinary(folder, { images, points }) {
@@ -44,5 +49,8 @@ export function writeBinary(folder, { images, points }) {
       ...features.flatMap(([x, y, point]) => [real(x, y), long(point)]),
     ]),
   );
-  file('points3D.bin', points.map((point, i) => [long(i + 1), real(...point), Buffer.alloc(3), real(0.5), long(1), int(1, 0)]));
+  file(
+    'points3D.bin',
+    points.map((point, i) => [long(i + 1), real(...point), Buffer.alloc(3), real(0.5), long(1), int(1, 0)]),
+  );
 }

@@ -12,7 +12,10 @@ test("COLMAP places a video's samples by the frames between them", async () => {
   execFileSync('ffmpeg', ['-v', 'error', '-i', SAMPLE_VIDEO, '-vf', chosen, '-fps_mode', 'vfr', '-crf', '18', video]);
   const { record, cloud } = await reconstruct(video, { geometry: 'colmap', count: 3 });
   expect(record).toMatchObject({ source: 'colmap', units: 'unscaled', metric_scale: null });
-  const errors = errorsOf(record, [0, 5, 11].map((index) => posesOf(ROOM)[index]));
+  const errors = errorsOf(
+    record,
+    [0, 5, 11].map((index) => posesOf(ROOM)[index]),
+  );
   expect(errors.placed).toBe(3);
   expect(errors.turn).toBeLessThan(5);
   expect(errors.gravity).toBeLessThan(5);

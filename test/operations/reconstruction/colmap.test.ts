@@ -14,7 +14,10 @@ import { modelOf, writeBinary, writeText } from './colmap-model';
 import { reconstruct, sceneOf, smallRoom, write } from './support';
 import { errorsOf, posesOf, randomNumbers } from './walks';
 
-const ELSEWHERE = new Matrix4().makeRotationX(2).multiply(new Matrix4().makeScale(3, 3, 3)).setPosition(1, 2, 3);
+const ELSEWHERE = new Matrix4()
+  .makeRotationX(2)
+  .multiply(new Matrix4().makeScale(3, 3, 3))
+  .setPosition(1, 2, 3);
 
 function plainRoom(indexes = [0, 3, 6, 9, 12, 15]) {
   const room = smallRoom(indexes);
@@ -31,8 +34,15 @@ test('a model folder reads the same in text and binary: unscaled, sparse, and wi
   expect(text.record).toMatchObject({ source: 'files', units: 'unscaled', metric_scale: null });
   expect(text.record.notes[0]).toBe('Not placed, since COLMAP found too little overlap with the rest: frame 1.');
   expect(text.record.camera_intrinsics[1][0]).toEqual([500, 0, 319.5]);
-  expect(errorsOf(text.record, poses)).toMatchObject({ placed: 5, turn: expect.closeTo(0, 2), gravity: expect.closeTo(0, 0) });
-  expect([text.cloud.dense, text.cloud.frames[0].pixels.length / 2]).toEqual([false, model.images[0].features.length - 1]);
+  expect(errorsOf(text.record, poses)).toMatchObject({
+    placed: 5,
+    turn: expect.closeTo(0, 2),
+    gravity: expect.closeTo(0, 0),
+  });
+  expect([text.cloud.dense, text.cloud.frames[0].pixels.length / 2]).toEqual([
+    false,
+    model.images[0].features.length - 1,
+  ]);
 
   rmSync(at('sparse'), { recursive: true });
   writeBinary(at('sparse/0'), model);
@@ -53,7 +63,10 @@ test('models that share images are joined, unless they disagree on the cameras',
 test.for([writeText, writeBinary])('a damaged model is read or clearly refused (%#)', async (writeModel) => {
   const folder = scratch();
   const { images, points } = modelOf(plainRoom([0, 1]).cameras);
-  writeModel(folder, { images: images.map((image) => ({ ...image, features: image.features.slice(0, 4) })), points: points.slice(0, 40) });
+  writeModel(folder, {
+    images: images.map((image) => ({ ...image, features: image.features.slice(0, 4) })),
+    points: points.slice(0, 40),
+  });
   const [files] = modelsIn(folder);
   const { uniform } = randomNumbers(1);
   const pick = (length) => Math.floor(uniform() * length);
@@ -66,7 +79,9 @@ test.for([writeText, writeBinary])('a damaged model is read or clearly refused (
     write(file, damaged);
     try {
       const read = await readModel(files, () => round % 5 > 0);
-      const numbers = read.flatMap(({ extrinsics, intrinsics, seen }) => [extrinsics, intrinsics, seen.map(Object.values)].flat(3));
+      const numbers = read.flatMap(({ extrinsics, intrinsics, seen }) =>
+        [extrinsics, intrinsics, seen.map(Object.values)].flat(3),
+      );
       expect(numbers.every(Number.isFinite)).toBe(true);
     } catch (error) {
       expect(error).toBeInstanceOf(RetacError);
@@ -80,7 +95,8 @@ test.for([writeText, writeBinary])('a damaged model is read or clearly refused (
 /** A program that answers as COLMAP 4 does, logs its commands, and as a mapper runs `mapping`. */
 function pretendColmap(mapping) {
   const folder = scratch();
-  const help = 'COLMAP 4.0.1 global_mapper view_graph_calibrator --database_path --output_path --FeatureExtraction.use_gpu';
+  const help =
+    'COLMAP 4.0.1 global_mapper view_graph_calibrator --database_path --output_path --FeatureExtraction.use_gpu';
   const script = [
     '#!/bin/sh',
     `case "$*" in help|*-h) echo '${help}'; exit;; esac`,
@@ -97,37 +113,43 @@ function pretendColmap(mapping) {
 const withColmap = () => ({ geometry: 'colmap', store: new Store(scratch()) });
 const onUnix = test.skipIf(process.platform === 'win32');
 
-onUnix('a version with the global mapper uses it, and a cloud that comes out in another world is rebuilt in the recorded one', async () => {
-  const { folder, poses } = plainRoom();
-  const cameras = poses.map((pose, i) => ({ name: `0000000${i}.jpg`, pose }));
-  const own = pretendColmap((own) => `cp -r '${own}/model' "$5/0"`);
-  writeBinary(join(own, 'model'), modelOf(cameras));
-  const { record, cloud, scene } = await reconstruct(folder, withColmap());
-  expect(readFileSync(join(own, 'log'), 'utf8').trim().split('\n')).toEqual([
-    'feature_extractor --database_path features.db --FeatureExtraction.use_gpu 0',
-    'exhaustive_matcher --database_path features.db --FeatureExtraction.use_gpu 0',
-    'view_graph_calibrator --database_path features.db',
-    'global_mapper --database_path features.db --output_path sparse-0',
-  ]);
-  expect(errorsOf(record, poses).placed).toBe(6);
+onUnix(
+  'a version with the global mapper uses it, and a cloud that comes out in another world is rebuilt in the recorded one',
+  async () => {
+    const { folder, poses } = plainRoom();
+    const cameras = poses.map((pose, i) => ({ name: `0000000${i}.jpg`, pose }));
+    const own = pretendColmap((own) => `cp -r '${own}/model' "$5/0"`);
+    writeBinary(join(own, 'model'), modelOf(cameras));
+    const { record, cloud, scene } = await reconstruct(folder, withColmap());
+    expect(readFileSync(join(own, 'log'), 'utf8').trim().split('\n')).toEqual([
+      'feature_extractor --database_path features.db --FeatureExtraction.use_gpu 0',
+      'exhaustive_matcher --database_path features.db --FeatureExtraction.use_gpu 0',
+      'view_graph_calibrator --database_path features.db',
+      'global_mapper --database_path features.db --output_path sparse-0',
+    ]);
+    expect(errorsOf(record, poses).placed).toBe(6);
 
-  const rebuild = (others) => {
-    writeBinary(join(own, 'model'), modelOf(others, ELSEWHERE));
-    for (const name of readdirSync(scene.store.blobFolder).filter((name) => name.endsWith(CLOUD_EXTENSION)))
-      rmSync(join(scene.store.blobFolder, name));
-    return rebuildCloud(record.cloud, { ...scene, figureOf: () => reconstructGeometry.draw(record).figure });
-  };
-  const { frames } = await rebuild(cameras.slice(2));
-  expect([...frames[0].positions]).toEqual([...cloud.frames[2].positions].map((value) => expect.closeTo(value, 3)));
-  const shuffled = cameras.map(({ name }, i) => ({ name, pose: poses[[3, 0, 5, 1, 4, 2][i]] }));
-  await expect(rebuild(shuffled)).rejects.toThrow(/does not agree with the recorded cameras/);
-});
+    const rebuild = (others) => {
+      writeBinary(join(own, 'model'), modelOf(others, ELSEWHERE));
+      for (const name of readdirSync(scene.store.blobFolder).filter((name) => name.endsWith(CLOUD_EXTENSION)))
+        rmSync(join(scene.store.blobFolder, name));
+      return rebuildCloud(record.cloud, { ...scene, figureOf: () => reconstructGeometry.draw(record).figure });
+    };
+    const { frames } = await rebuild(cameras.slice(2));
+    expect([...frames[0].positions]).toEqual([...cloud.frames[2].positions].map((value) => expect.closeTo(value, 3)));
+    const shuffled = cameras.map(({ name }, i) => ({ name, pose: poses[[3, 0, 5, 1, 4, 2][i]] }));
+    await expect(rebuild(shuffled)).rejects.toThrow(/does not agree with the recorded cameras/);
+  },
+);
 
 onUnix('finding no model is a result, and a crash is a setback', async () => {
   const { folder } = plainRoom([0, 20]);
   pretendColmap(() => 'echo Failed to create sparse model; exit 1');
   expect(await reconstruct(folder, withColmap())).toMatchObject({
-    record: { error: 'No frame could be placed. Not placed, since COLMAP found too little overlap with the rest: frames 1 to 2.' },
+    record: {
+      error:
+        'No frame could be placed. Not placed, since COLMAP found too little overlap with the rest: frames 1 to 2.',
+    },
     setback: undefined,
   });
   pretendColmap(() => 'echo Out of memory; kill -9 $$');
@@ -144,9 +166,14 @@ onUnix('a still camera and a single picture are refused without running it', asy
 });
 
 onUnix('cancelling ends the program and removes its folder', async () => {
-  const own = pretendColmap((own) => `echo "$$ $PWD" > '${own}/draft'; mv '${own}/draft' '${own}/running'; exec sleep 100`);
+  const own = pretendColmap(
+    (own) => `echo "$$ $PWD" > '${own}/draft'; mv '${own}/draft' '${own}/running'; exec sleep 100`,
+  );
   const cancel = new AbortController();
-  const running = reconstructGeometry.run({}, { ...(await sceneOf(plainRoom([0, 9]).folder, withColmap())), signal: cancel.signal });
+  const running = reconstructGeometry.run(
+    {},
+    { ...(await sceneOf(plainRoom([0, 9]).folder, withColmap())), signal: cancel.signal },
+  );
   const [pid, workspace] = await vi.waitFor(() => readFileSync(join(own, 'running'), 'utf8').trim().split(' '), 30_000);
   cancel.abort();
   await expect(running).rejects.toThrow(/Cancelled/);

@@ -32,10 +32,17 @@ test('the example server gives a reconstruction, around a stand-in for VGGT', as
   const [folder, room] = [scratch(), smallRoom()];
   for (const module of ['models/vggt.py', 'utils/pose_enc.py']) write(join(folder, 'vggt', module), VGGT);
   const tools = `"${PYTHON}" "${join(ROOT, 'docs/examples/geometry_server.py')}"`;
-  const done = await retac(folder, ['op', 'reconstruct_geometry', room.folder, '--tools', tools], { PYTHONPATH: folder, ROOM: room.folder });
+  const done = await retac(folder, ['op', 'reconstruct_geometry', room.folder, '--tools', tools], {
+    PYTHONPATH: folder,
+    ROOM: room.folder,
+  });
   const record = done.json();
   expect(record).toMatchObject({ source: 'tool vggt', units: 'unscaled' });
-  expect(errorsOf(record, posesOf(room.folder))).toMatchObject({ placed: 4, turn: expect.closeTo(0, 2), gravity: expect.closeTo(0, 0) });
+  expect(errorsOf(record, posesOf(room.folder))).toMatchObject({
+    placed: 4,
+    turn: expect.closeTo(0, 2),
+    gravity: expect.closeTo(0, 0),
+  });
   const { frames } = await readCloud(new Store(join(folder, '.retac')), record.cloud);
   expect(frames.map(({ positions }) => positions.length / 3 > 50_000)).toEqual([true, true, true, true]);
 });

@@ -27,16 +27,26 @@ const frames = [
   { id: 2, width: 400, height: 110, source: '00011.jpg', file: join(folder, '2.png') },
 ];
 const size = commonSize(frames);
-const cameras = { repository: 'cameras', revision: 'r1', files: { 'onnx/model.onnx': { bytes: 20e6 }, 'onnx/model.onnx_data': { bytes: 150e6 } } };
+const cameras = {
+  repository: 'cameras',
+  revision: 'r1',
+  files: { 'onnx/model.onnx': { bytes: 20e6 }, 'onnx/model.onnx_data': { bytes: 150e6 } },
+};
 let reference, pictures, scaling;
 
 beforeAll(async () => {
   for (const { width, height, source, file } of frames)
-    await sharp(join(ROOM, 'images', source)).extract({ left: 0, top: 200, width, height }).toFile(file);
+    await sharp(join(ROOM, 'images', source))
+      .extract({ left: 0, top: 200, width, height })
+      .toFile(file);
   const packages = { PYTHONPATH: join(TOOLS, 'geometry-references') };
   reference = await python('geometry_torch.py', [folder, ...frames.map(({ file }) => file)], packages);
   pictures = await Promise.all(frames.map((frame) => pictureOf(frame, size)));
-  scaling = { repository: 'scaling', revision: 'r2', files: { 'model.onnx': pin(readFileSync(join(folder, 'scaling/model.onnx'))) } };
+  scaling = {
+    repository: 'scaling',
+    revision: 'r2',
+    files: { 'model.onnx': pin(readFileSync(join(folder, 'scaling/model.onnx'))) },
+  };
 });
 
 const open = (checkpoint) => openPublished({ checkpoint, modelFolder: folder }, 'cpu', () => {});
@@ -68,7 +78,12 @@ test("MoGe-2's outputs become the authors' metric depth", async () => {
   const either = reference.metres.filter((theirs, i) => theirs > 0 || ours[i] > 0);
   expect(both.length / either.length).toBeGreaterThan(0.98);
   expect(either.length).toBeLessThan(0.9 * ours.length);
-  expect(worst(both, both.map(() => 1))).toBeLessThan(0.01);
+  expect(
+    worst(
+      both,
+      both.map(() => 1),
+    ),
+  ).toBeLessThan(0.01);
 });
 
 test('the operation downloads both, runs them in the worker, and gives points under the pixels of the whole frames', async () => {
@@ -77,10 +92,17 @@ test('the operation downloads both, runs them in the worker, and gives points un
   );
   const scene = { ...(await sceneOf(frames.map(({ file }) => file))), worker: startWorker(), modelFolder: scratch() };
   const { record } = await reconstructFrames([network(cameras, scaling)], {}, scene);
-  expect(requests).toEqual(['/cameras/resolve/r1/onnx/model.onnx', '/cameras/resolve/r1/onnx/model.onnx_data', '/scaling/resolve/r2/model.onnx']);
+  expect(requests).toEqual([
+    '/cameras/resolve/r1/onnx/model.onnx',
+    '/cameras/resolve/r1/onnx/model.onnx_data',
+    '/scaling/resolve/r2/model.onnx',
+  ]);
   expect(record).toMatchObject({ source: 'network', units: 'meters' });
   const [first] = (await loadCloud(record.cloud, scene)).frames;
-  const pixel = project(record.camera_intrinsics[0], toCamera(record.camera_extrinsics[0], pointAt(first.positions, 500)));
+  const pixel = project(
+    record.camera_intrinsics[0],
+    toCamera(record.camera_extrinsics[0], pointAt(first.positions, 500)),
+  );
   expect(worst(pixel, [...first.pixels.subarray(1000, 1002)])).toBeLessThan(0.6);
   // The first frame lost its top and bottom to the second's shape.
   expect(first.pixels[1]).toBeGreaterThanOrEqual(9);
