@@ -93,10 +93,10 @@ test('the request shows the numbered boxes as they were sent, and the constraint
   await select('constraint');
   await tab('Value').click();
   endpoint.takeRoles();
-  await steps.fill('origin', 'refrigerator');
+  await steps.fill('origin', 'bookshelf');
   await sees('.forecast', 'Reruns 1 call');
   await shot('constraint');
-  await recomputeTo('back-right');
+  await recomputeTo('front-left');
   expect(endpoint.takeRoles()).toEqual(['solver', 'solver', 'coder', 'solver']);
 });
 
@@ -107,7 +107,7 @@ test('code opens in a tab with its inputs, result and error, and only a save by 
   await button('Open in editor').waitFor();
   expect(await seriousFaults()).toEqual([]);
   await button('Open in editor').click();
-  await lens('back-right').waitFor();
+  await lens('front-left').waitFor();
   expect(await textIn(code())).toContain('return { quadrant, center };');
   await shot('code');
 
@@ -129,13 +129,13 @@ test('code opens in a tab with its inputs, result and error, and only a save by 
   await shot('error');
 
   await type('return { quadrant: sideOf(scale(inputs.s3.center, -1)) };');
-  await sees('.answer', 'front-left');
+  await sees('.answer', 'back-right');
   await code().locator('.squiggly-error').waitFor({ state: 'detached' });
   expect(endpoint.takeRoles()).toEqual(['solver']);
 
   // The tab follows the branch that the run shows.
-  await steps.webview.getByRole('combobox', { name: 'Branch' }).focus();
-  await press('Home');
+  await steps.webview.getByRole('combobox', { name: 'Branch' }).click();
+  await steps.webview.getByRole('option', { name: /^main/ }).click();
   await soon(() => textIn(code())).toContain('return { quadrant, center };');
   await lens('Inputs').click();
   await soon(() => textIn(page.locator('.monaco-editor[data-uri*=".json?"]'))).toContain('"object": "tv"');
