@@ -2,22 +2,20 @@ import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFailed, test } from 'vitest';
 import { scriptedEndpoint } from '../support/scripted-endpoint';
-import { QUESTIONS, ROOM, scriptedGca, trueDetector } from '../support/scripted-gca';
-import { toolServer } from '../support/tool-server';
+import { QUESTIONS, ROOM, scriptedGca } from '../support/scripted-gca';
 import { partsOf } from './commands-support';
 import { debugViews } from './debugger-views';
 import * as steps from './run-editor-steps';
 
 const { branchesOf, labelled, press, recomputeTo, sees, seriousFaults, soon } = steps;
 const endpoint = await scriptedEndpoint(scriptedGca());
-const server = await toolServer(trueDetector);
-afterAll(() => [endpoint, server].forEach((one) => one.close()));
+afterAll(() => endpoint.close());
 
 steps.shareEditor({
   env: { OPENAI_BASE_URL: endpoint.url, OPENAI_API_KEY: '' },
   settings: {
     'retac.model': 'scripted',
-    'retac.tools': server.url,
+    'retac.detector': 'detr',
     'retac.roleModels': { reason_check: 'another' },
     'files.autoSave': 'afterDelay',
     'files.autoSaveDelay': 200,
@@ -72,6 +70,7 @@ test('a question is put to the agent that its box chooses', async () => {
   await labelled('constraint@0', 'At the chair');
   await editor.command('View: Close Primary Side Bar');
   await select('frame');
+  await steps.tab('3D').click();
   await soon(() => steps.webview.locator('body').textContent()).toContain('Levelled by gravity');
   await shot('frame');
 });
@@ -80,6 +79,7 @@ test('the request shows the numbered boxes as they were sent, and the constraint
   onTestFailed(() => shot('failed-2'));
   const { tab, webview } = steps;
   await select('choice/frame.object.boxes.1');
+  await tab('Frames').click();
   await tab('Request').click();
   await soon(() => webview.locator('.sent-frames .marked').count()).toBeGreaterThan(10);
   await soon(() =>
@@ -93,10 +93,11 @@ test('the request shows the numbered boxes as they were sent, and the constraint
   await select('constraint');
   await tab('Value').click();
   endpoint.takeRoles();
-  await steps.fill('origin', 'bookshelf');
+  await webview.getByRole('combobox', { name: 'axis' }).click();
+  await webview.getByRole('option', { name: '-z' }).click();
   await sees('.forecast', 'Reruns 1 call');
   await shot('constraint');
-  await recomputeTo('front-left');
+  await recomputeTo('back-left');
   expect(endpoint.takeRoles()).toEqual(['solver', 'solver', 'coder', 'solver']);
 });
 
@@ -107,7 +108,7 @@ test('code opens in a tab with its inputs, result and error, and only a save by 
   await button('Open in editor').waitFor();
   expect(await seriousFaults()).toEqual([]);
   await button('Open in editor').click();
-  await lens('front-left').waitFor();
+  await lens('back-left').waitFor();
   expect(await textIn(code())).toContain('return { quadrant, center };');
   await shot('code');
 
@@ -129,7 +130,7 @@ test('code opens in a tab with its inputs, result and error, and only a save by 
   await shot('error');
 
   await type('return { quadrant: sideOf(scale(inputs.s3.center, -1)) };');
-  await sees('.answer', 'back-right');
+  await sees('.answer', 'front-right');
   await code().locator('.squiggly-error').waitFor({ state: 'detached' });
   expect(endpoint.takeRoles()).toEqual(['solver']);
 

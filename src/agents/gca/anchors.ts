@@ -2,7 +2,6 @@
 import type * as z from 'zod';
 import { Space } from '../../geometry/space';
 import type { Node } from '../../graph/graph';
-import { describeStep } from '../../operations/describe-step';
 import { plainName } from '../../operations/detection/coco';
 import { objectDetection } from '../../operations/detection/operation';
 import { DetectionRecord } from '../../operations/detection/record';
@@ -11,7 +10,6 @@ import { ObjectPose, objectPose } from '../../operations/gca/object-pose';
 import { camerasOf, ReconstructionRecord } from '../../operations/reconstruction/record';
 import type { Call } from '../../operations/steps';
 import { errorIn } from '../../operations/toolbox';
-import { STAGE } from './stages';
 import type { Done, Work } from './work';
 
 type Geometry = Done & { record: ReconstructionRecord };
@@ -42,8 +40,9 @@ export async function findAnchor(work: Work, constraint: Node, { id, object, nee
   const isIts = (schema: z.ZodType<{ object: string }>) => (record: unknown) =>
     isIt(schema.safeParse(record).data) &&
     Space.safeParse(record).data?.coordinate_frame === geometry.record.coordinate_frame;
+  // Such a step is a part of the constraint, so reading it draws an edge from that.
   const take = (name: string, operation: string, args: Call['arguments']) =>
-    work.start(stepNode(work, constraint, { id: `${id}.${name}`, operation, arguments: args }));
+    work.start({ ...constraint, value: { id: `${id}.${name}`, operation, arguments: args } });
   const to = ({ step }: Done) => ({ ref: step.value.id });
 
   let points = await latest(isIts(ObjectPoints));
@@ -59,15 +58,3 @@ export async function findAnchor(work: Work, constraint: Node, { id, object, nee
   return ((await latest(isIts(ObjectPose))) ?? (await take('pose', objectPose.name, { points_step: to(points) })))
     .result;
 }
-
-const stepNode = ({ context }: Work, constraint: Node, call: Call) =>
-  context.graph.derive<Call>({
-    id: `step/${call.id}`,
-    stage: STAGE.formalization,
-    kind: 'anchor',
-    compute(read) {
-      read(constraint);
-      return call;
-    },
-    describe: describeStep,
-  });

@@ -9,7 +9,7 @@ import { guidance } from './constraint';
 import * as roles from './roles';
 import { MOST_STEPS, Turn } from './schemas';
 import { STAGE } from './stages';
-import { linked, type Work } from './work';
+import { codeArgsOf, linked, type Work } from './work';
 
 export function askSolver(work: Work, turn: number) {
   const { graph, ask, task, tools, options } = work.context;
@@ -81,7 +81,10 @@ export function stepsOf(work: Work, reply: Node<Turn>) {
         read(reply);
         return step;
       },
-      describe: describeStep,
+      describe(call) {
+        const goal = codeArgsOf(call)?.goal;
+        return goal === undefined ? describeStep(call) : { summary: brief(`code: ${goal}`) };
+      },
     }),
   );
 }

@@ -11,6 +11,9 @@ export const CodeArgs = z.strictObject({
 
 const Computed = z.object({ result: z.unknown().describe('What the code returned.') });
 
+const shortened = (_: string, value: unknown) =>
+  typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(4)) : value;
+
 /**
  * Its `reply` is the program. It is in no registry, where a user's tool of this name would replace it, and so be sent
  * the code of other people's run files.
@@ -28,5 +31,5 @@ export const codeOperation: Operation<z.infer<typeof CodeArgs>, z.infer<typeof C
     return { record: ('error' in execution ? execution : { ...execution, ...Space.safeParse(space).data }) as never };
   },
   framesToRead: () => [],
-  summarize: ({ result }) => brief(JSON.stringify(result)),
+  summarize: ({ result }) => brief(JSON.stringify(result, shortened, 1)),
 };
