@@ -1,15 +1,16 @@
 // A cloud whose blob is missing or damaged, made again from the media.
 import { rm } from 'node:fs/promises';
-import { failure } from '../../errors';
+import { codeOf, failure } from '../../errors';
 import { cameraCenter, fromCamera } from '../../geometry/cameras';
 import { CLOUD_EXTENSION } from '../../geometry/cloud';
 import { fitRobustly, IDENTITY } from '../../geometry/similarity';
 import type { Extrinsics } from '../../geometry/space';
 import { distance, mean } from '../../geometry/vectors';
 import type { Figure } from '../../graph/figures';
+import { cannotRead } from '../../storage/files';
 import type { OperationContext } from '../operation';
 import { readCloud } from './load-cloud';
-import { reconstruct } from './reconstruct';
+import { inTurn, reconstruct } from './reconstruct';
 import type { ReconstructionRecord } from './record';
 import { sourcesFor } from './sources';
 import { BARE, carryCloud, storeCloud } from './world';
@@ -43,7 +44,7 @@ function ontoRecorded(fresh: ReconstructionRecord, { shapes }: Figure) {
   return error < TOLERANCE * toReach ? fit : undefined;
 }
 
-export async function rebuildCloud(digest: string, context: OperationContext) {
+async function rebuild(digest: string, context: OperationContext) {
   const { store, settings } = context;
   const refuse = (reason: string) =>
     failure(
@@ -68,4 +69,16 @@ export async function rebuildCloud(digest: string, context: OperationContext) {
   const cloud = carryCloud(move, await readCloud(store, record.cloud));
   await storeCloud(store, cloud, digest);
   return cloud;
+}
+
+/** Steps that miss it together take turns, and the second finds it there. */
+export function rebuildCloud(digest: string, context: OperationContext) {
+  const blob = context.store.blobPath(digest, CLOUD_EXTENSION);
+  return inTurn(blob, context.signal, () =>
+    readCloud(context.store, digest).catch((error: unknown) => {
+      // A blob that merely cannot be opened now may be whole.
+      if (![undefined, 'ENOENT'].includes(codeOf(error))) throw cannotRead(blob, error);
+      return rebuild(digest, context);
+    }),
+  );
 }

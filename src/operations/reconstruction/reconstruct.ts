@@ -16,7 +16,7 @@ type Outcome = z.infer<typeof Outcome>;
 const lastInLine = new Map<string, Promise<unknown>>();
 
 /** Work of one name takes turns, so that the rest find the first's result, or go on with it if that was cancelled. */
-async function inTurn<T>(name: string, signal: AbortSignal | undefined, work: () => Promise<T>) {
+export async function inTurn<T>(name: string, signal: AbortSignal | undefined, work: () => Promise<T>) {
   const turn = (lastInLine.get(name) ?? Promise.resolve()).then(() => {
     if (signal?.aborted) throw cancelled();
     return work();

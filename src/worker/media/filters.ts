@@ -52,6 +52,16 @@ function squarePixels(frame: Frame, stream: Stream) {
   return width === frame.width ? [] : [`scale=${width}:${frame.height}`];
 }
 
+/** Clockwise quarter turns, by what `upright` does. The rest mirror the picture. */
+const TURNS = ['', 'transpose=cclock_flip,hflip', 'hflip,vflip', 'transpose=cclock_flip,vflip'];
+
+/** The size of a stream's frames as they are stored, and by how many quarters sampling turns them. */
+export function storedShapeOf({ codecpar }: Stream) {
+  const matrix = codecpar.getCodedSideData(AV_PKT_DATA_DISPLAYMATRIX);
+  const turns = TURNS.indexOf(matrix ? upright(matrix).join() : '');
+  return { width: codecpar.width, height: codecpar.height, turns: turns < 0 ? undefined : turns };
+}
+
 /** A display matrix shows the pixel (x, y) at (ax + cy, bx + dy). Takes the nearest quarter turn, mirrored or not. */
 function upright(matrix: Buffer) {
   const [a = 0, b = 0, c = 0, d = 0] = [0, 1, 3, 4].map((cell) => matrix.readInt32LE(4 * cell));

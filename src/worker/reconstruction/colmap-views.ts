@@ -6,16 +6,18 @@ import { carryCamera, carryPoint, fitRobustly, type Similarity } from '../../geo
 import type { Vec3 } from '../../geometry/space';
 import { angleBetween } from '../../geometry/vectors';
 import { groupBy, sum } from '../../lists';
-import type { Fault, View } from '../../operations/reconstruction/source';
+import { notesOn, type Fault, type Survey, type View } from '../../operations/reconstruction/source';
 import { readModel, type ModelFiles, type ModelImage } from './colmap-model';
-import { storedAs, turnsFor, viewOf, type StoredFrame } from './views';
+import { storageOf, turnsFor } from './stored';
+import { viewOf, type StoredFrame } from './views';
 
 export interface ColmapJob {
   models: ModelFiles[];
   /** `stem` is the name of the frame's image in the models, without folder or extension. */
   named: { frame: StoredFrame; stem: string; picture: string | undefined }[];
-  /** Whether the images follow each other closely, in the order of their names. */
-  isWalk: boolean;
+  video?: string | undefined;
+  /** Set for the models of our own run, on this many images. In a walk they follow each other closely, by name. */
+  own?: { images: number; isWalk: boolean };
 }
 
 const FEWEST_SHARED = 20;
@@ -84,14 +86,23 @@ function shotOf({ seen, ...image }: ModelImage, nearby: Vec3[]): Shot {
   return { ...image, positions, pixels: Float32Array.from(all.flatMap(({ x, y }) => [x, y])) };
 }
 
+/** A start that goes wrong gets no further than its first two images, or ends with a lens that nobody films with. */
+const isPlausible = (model: ModelImage[], given: number) =>
+  model.length >= Math.min(given, 3) &&
+  model.every(({ intrinsics: [[focal]], width, height }) => Math.abs(Math.log2(focal / Math.max(width, height))) < 2);
+
+const FEWEST_TRUSTED = 8;
 const NEIGHBOURS = 2;
 const stemOf = (name: string) => parse(name.replaceAll('\\', '/')).name;
 
-export async function liftModels({ models, named, isWalk }: ColmapJob) {
+export async function liftModels({ models, named, video, own }: ColmapJob): Promise<Survey> {
+  const storedAs = await storageOf(video);
   const stems = new Set(named.map(({ stem }) => stem));
   const isSampled = (name: string) => stems.has(stemOf(name));
-  const read = await Promise.all(models.map((files) => readModel(files, isWalk ? () => true : isSampled)));
-  const images = bestOf(read).toSorted((a, b) => a.name.localeCompare(b.name));
+  const read = await Promise.all(models.map((files) => readModel(files, own ? () => true : isSampled)));
+  const images = bestOf(read.filter((model) => !own || isPlausible(model, own.images))).toSorted((a, b) =>
+    a.name.localeCompare(b.name),
+  );
   const byStem = groupBy(images, ({ name }) => stemOf(name));
 
   const views: View[] = [];
@@ -111,9 +122,11 @@ export async function liftModels({ models, named, isWalk }: ColmapJob) {
       continue;
     }
     const at = images.indexOf(image);
-    const neighbours = isWalk ? images.slice(Math.max(at - NEIGHBOURS, 0), at + NEIGHBOURS + 1) : [];
+    const neighbours = own?.isWalk ? images.slice(Math.max(at - NEIGHBOURS, 0), at + NEIGHBOURS + 1) : [];
     const nearby = neighbours.flatMap(({ seen }) => seen.map(({ point }) => point));
     views.push(await viewOf(frame, shotOf(image, nearby), turns));
   }
-  return { views, faults };
+  const isDoubtful = own && views.length > 0 && images.length < FEWEST_TRUSTED;
+  const doubt = `COLMAP could join only ${images.length} pictures, so their places may be far out.`;
+  return { views, dense: false, metresPerUnit: null, notes: [...notesOn(faults), ...(isDoubtful ? [doubt] : [])] };
 }

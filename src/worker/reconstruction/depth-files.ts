@@ -3,7 +3,8 @@ import sharp from 'sharp';
 import { resizedIntrinsics, shotOf, type DepthMap, type Size } from '../../geometry/depth';
 import type { Extrinsics, Intrinsics } from '../../geometry/space';
 import type { Fault, View } from '../../operations/reconstruction/source';
-import { pointsPerFrame, storedAs, turnsFor, viewOf, type StoredFrame } from './views';
+import { storageOf, turnsFor } from './stored';
+import { pointsPerFrame, viewOf, type StoredFrame } from './views';
 
 export interface PosedFrame {
   frame: StoredFrame;
@@ -44,7 +45,8 @@ function sizeFor([[, , cx], [, , cy]]: Intrinsics, sizes: Size[]) {
 }
 
 /** `step` is the length of one step of the depth maps. */
-export async function liftDepth({ posed, step }: { posed: PosedFrame[]; step: number }) {
+export async function liftDepth({ posed, step, video }: { posed: PosedFrame[]; step: number; video?: string }) {
+  const storedAs = await storageOf(video);
   const views: View[] = [];
   const faults: Fault[] = [];
   for (const { frame, extrinsics, intrinsics, intrinsicsFor, picture, depth } of posed) {

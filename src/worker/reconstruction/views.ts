@@ -1,6 +1,5 @@
-import sharp from 'sharp';
 import type { Frame } from '../../frame';
-import { quarterTurned, resizedIntrinsics, resizedPixel, type Shot, type Size } from '../../geometry/depth';
+import { quarterTurned, resizedIntrinsics, resizedPixel, type Shot } from '../../geometry/depth';
 import type { View } from '../../operations/reconstruction/source';
 import { decode } from '../perception/images';
 
@@ -14,26 +13,6 @@ const MOST_IN_FRAME = 80_000;
 
 /** How many points each frame of a dense cloud gets. */
 export const pointsPerFrame = (frames: number) => Math.min(CLOUD_POINTS / frames, MOST_IN_FRAME);
-
-/** Clockwise quarter turns, by EXIF orientation. The others mirror the picture, which no camera does. */
-const TURNS: Partial<Record<number, number>> = { 1: 0, 6: 1, 3: 2, 8: 3 };
-
-type Stored = Size & { turns: number | undefined };
-
-/** The size of a frame's picture as its file has it, and by how many quarters sampling turned it. */
-export async function storedAs(picture: string | undefined, frame: Size): Promise<Stored> {
-  if (picture === undefined) return { width: frame.width, height: frame.height, turns: 0 };
-  const { width, height, orientation = 1 } = await sharp(picture).metadata();
-  return { width, height, turns: TURNS[orientation] };
-}
-
-/** The turns that bring what was measured at this size onto the frame. It may be upright already, if its shape is. */
-export function turnsFor(measured: Size, stored: Stored, frame: Size) {
-  const fits = (other: Size) =>
-    Math.abs(Math.log(measured.width / measured.height / (other.width / other.height))) < 0.1;
-  if (fits(stored)) return stored.turns;
-  return fits(frame) ? 0 : undefined;
-}
 
 /** Brings a shot into the pixels of the sampled frame, and takes its points' colours from there. */
 export async function viewOf(frame: StoredFrame, shot: Shot, turns = 0): Promise<View> {

@@ -1,11 +1,13 @@
 import { cpSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
+import { mean } from 'simple-statistics';
 import { Matrix4, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { project, toCamera } from '../../../src/geometry/cameras';
 import { pointAt } from '../../../src/geometry/vectors';
 import { ReconstructionRecord } from '../../../src/operations/reconstruction/record';
+import { decode } from '../../../src/worker/perception/images';
 import truth from '../../fixtures/room-truth.json';
 import { SAMPLE_VIDEO, scratch, testData } from '../../support/environment';
 import { reconstruct, smallRoom, write } from './support';
@@ -151,6 +153,35 @@ test.for([
     );
     expect(errorsOf(turned.record, poses).gravity).toBeLessThan(0.5);
     expect(worstProjection(turned)).toBeLessThan(0.1);
+  },
+);
+
+test.for([90, 270])(
+  'a video that plays turned by %i degrees takes depth and cameras as they are stored',
+  async (angle) => {
+    const { folder, at, stems } = smallRoom([0, 31]);
+    rmSync(at('images'), { recursive: true });
+    // The sample stands for what the sensor stored, and the phone is said to have been held on its side.
+    const video = readFileSync(SAMPLE_VIDEO);
+    const [sine, matrix] = [angle === 90 ? 1 : -1, video.indexOf('tkhd') + 44];
+    [0, sine, 0, -sine, 0].forEach((cell, i) => video.writeInt32BE(cell * 0x10000, matrix + 4 * i));
+    write(`${folder}.mp4`, video);
+    const result = await reconstruct(`${folder}.mp4`, { count: 2 });
+    expect(result.record.camera_intrinsics[0][0]).toEqual([500, 0, 239.5]);
+    expect(worstProjection(result)).toBeLessThan(0.1);
+    const { data } = await decode(join(ROOM, 'images', `${stems[0]}.jpg`));
+    const { colours } = result.cloud.frames[0];
+    const misses = pointsOf(result.cloud.frames[0]).map(([x, y, z], i) => {
+      const [column, row] = project(
+        [
+          [500, 0, 319.5],
+          [0, 500, 239.5],
+        ],
+        [sine * y, -sine * x, z],
+      ).map(Math.round);
+      return Math.abs(data[3 * (row * 640 + column)] - colours[3 * i]);
+    });
+    expect(mean(misses)).toBeLessThan(5);
   },
 );
 

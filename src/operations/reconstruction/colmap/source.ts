@@ -5,7 +5,7 @@ import pLimit from 'p-limit';
 import { mediaJob, unchangedMedia } from '../../../storage/media';
 import { Store } from '../../../storage/store';
 import type { OperationContext } from '../../operation';
-import { notesOn, storedFrames, Unavailable, type Source, type Survey } from '../source';
+import { storedFrames, Unavailable, type Source, type Survey } from '../source';
 import { modelsIn } from './models';
 import { helpOn, runColmap, type Options } from './program';
 import { FEATURES, incrementalStarts, MATCHING } from './settings';
@@ -91,9 +91,8 @@ async function surveyIn(folder: string, isGlobal: boolean, context: OperationCon
   const models = (await Promise.all(mapped)).flat();
 
   const named = storedFrames(context).map((frame) => ({ frame, stem: stemFor(frame.sourceIndex), picture: undefined }));
-  const job = { models, named, isWalk: isVideo };
-  const { views, faults } = await worker.call('reconstruction.fromColmap', job, context);
-  return { views, dense: false, metresPerUnit: null, notes: notesOn(faults) };
+  const own = { images: total, isWalk: isVideo };
+  return worker.call('reconstruction.fromColmap', { models, named, own }, context);
 }
 
 /** It takes every core. */

@@ -20,6 +20,8 @@ export interface Capture {
   root: string;
   members: Member[];
   total: number;
+  /** The video that they lie beside. */
+  video?: string;
 }
 
 const stemOf = (file: string) => parse(file).name;
@@ -27,14 +29,20 @@ const stemOf = (file: string) => parse(file).name;
 /** The folder above, if this one holds only a capture's pictures. */
 const rootsOf = (folder: string) => (PICTURE_FOLDERS.includes(basename(folder)) ? [folder, dirname(folder)] : [folder]);
 
+/** Every layout has one of these. Listing a folder for each of a benchmark's images would cost the square of their number. */
+const SIGNS = ['poses.txt', 'pose', 'sparse', 'colmap', 'cameras.bin', 'cameras.txt'];
+const mayHoldGeometry = (root: string) => SIGNS.some((name) => existsSync(join(root, name)));
+
 /** The places where files for these frames would be, nearest first. */
 export async function capturesOf(given: () => string[], frames: readonly Frame[]): Promise<Capture[]> {
   const paths = given().map((path) => resolve(path));
   const [first = ''] = paths;
-  if (frames[0]?.time !== null) return besideVideo(join(dirname(first), stemOf(first)), frames);
+  if (frames[0]?.time !== null) return besideVideo(first, frames);
 
   const isFolder = (await stat(first)).isDirectory();
   const folder = isFolder ? first : dirname(first);
+  const roots = rootsOf(folder).filter(mayHoldGeometry);
+  if (roots.length === 0) return [];
   const pictures = await (isFolder ? imagesOf(folder) : imagesIn(folder));
   const places = new Map(pictures.map((picture, index) => [picture, index]));
   const members = frames.flatMap(({ id, sourceIndex }) => {
@@ -42,14 +50,13 @@ export async function capturesOf(given: () => string[], frames: readonly Frame[]
     const index = places.get(picture);
     return index === undefined ? [] : [{ frame: id, picture, stem: stemOf(picture), index }];
   });
-  return members.length === frames.length
-    ? rootsOf(folder).map((root) => ({ root, members, total: pictures.length }))
-    : [];
+  return members.length === frames.length ? roots.map((root) => ({ root, members, total: pictures.length })) : [];
 }
 
 /** A folder of the video's name, whose files are numbered by the video's frames, from 0. */
-async function besideVideo(root: string, frames: readonly Frame[]): Promise<Capture[]> {
-  if (!existsSync(root)) return [];
+async function besideVideo(video: string, frames: readonly Frame[]): Promise<Capture[]> {
+  const root = join(dirname(video), stemOf(video));
+  if (!mayHoldGeometry(root)) return [];
   const pictures = await imagesOf(root);
   const files = pictures.length > 0 ? pictures : await imagesIn(join(root, 'depth'));
   const places = new Map(files.map((file, index) => [Number(/\d+$/.exec(stemOf(file))?.[0]), index]));
@@ -60,5 +67,5 @@ async function besideVideo(root: string, frames: readonly Frame[]): Promise<Capt
       : [{ frame: id, picture: pictures[index], stem: stemOf(files[index] ?? ''), index }];
   });
   // Pictures that were extracted at another rate, or counted from 1, would put each camera on the wrong frame.
-  return places.has(0) && members.length > frames.length / 2 ? [{ root, members, total: files.length }] : [];
+  return places.has(0) && members.length > frames.length / 2 ? [{ root, members, total: files.length, video }] : [];
 }

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { cameraAt, cameraAxes, cameraCenter } from '../../../geometry/cameras';
-import type { Extrinsics, Intrinsics } from '../../../geometry/space';
+import type { Extrinsics, Intrinsics, Vec3 } from '../../../geometry/space';
 import { subtract } from '../../../geometry/vectors';
 import { count } from '../../../text';
 import type { OperationContext } from '../../operation';
@@ -24,13 +24,13 @@ const existing = (file: string) => (existsSync(file) ? file : undefined);
 const depthOf = (root: string, { stem }: Member) => join(root, 'depth', `${stem}.png`);
 
 async function withDepth(
-  { root, members }: Capture,
+  { root, members, video }: Capture,
   intrinsics: Intrinsics,
   cameraOf: (member: Member) => Extrinsics | string,
   context: OperationContext,
 ): Promise<Survey> {
   const faults: Fault[] = [];
-  let origin;
+  let origin: Vec3 | undefined;
   const posed = [];
   for (const frame of storedFrames(context)) {
     const member = members.find((other) => other.frame === frame.id);
@@ -45,7 +45,7 @@ async function withDepth(
       posed.push({ frame, extrinsics, intrinsics, picture: member.picture, depth: existing(depthOf(root, member)) });
     }
   }
-  const lifted = await context.worker.call('reconstruction.fromDepth', { posed, step: MILLIMETRE }, context);
+  const lifted = await context.worker.call('reconstruction.fromDepth', { posed, step: MILLIMETRE, video }, context);
   // Only sensor depth vouches for the unit of the poses.
   const hasDepth = lifted.views.some(({ positions }) => positions.length > 0);
   return {
@@ -93,23 +93,18 @@ function scanNet(capture: Capture): Found | undefined {
   };
 }
 
-function colmapModel({ root, members }: Capture): Found | undefined {
+function colmapModel({ root, members, video }: Capture): Found | undefined {
   const places = ['.', 'sparse', join('colmap', 'sparse')];
   const models = places.map((place) => modelsIn(join(root, place))).find((found) => found.length > 0);
   if (!models) return undefined;
   return {
     files: models.flatMap(({ cameras, images, points3D }) => [cameras, images, points3D]),
-    async read(context) {
+    read(context) {
       const named = storedFrames(context).map((frame) => {
         const { stem = '', picture } = members.find((member) => member.frame === frame.id) ?? {};
         return { frame, stem, picture };
       });
-      const { views, faults } = await context.worker.call(
-        'reconstruction.fromColmap',
-        { models, named, isWalk: false },
-        context,
-      );
-      return { views, dense: false, metresPerUnit: null, notes: notesOn(faults) };
+      return context.worker.call('reconstruction.fromColmap', { models, named, video }, context);
     },
   };
 }
