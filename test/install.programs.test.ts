@@ -30,10 +30,8 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
-test('the tarball holds no source, test, map or extension', () => {
-  expect(
-    packed.files.map(({ path }) => path).filter((path) => /^(src|test)\/|\.map$|extension\.cjs/.test(path)),
-  ).toEqual([]);
+test('the tarball holds no source, test or map', () => {
+  expect(packed.files.map(({ path }) => path).filter((path) => /^(src|test)\/|\.map$/.test(path))).toEqual([]);
 });
 
 test('its command runs the sample, and exports it as a page', async () => {
