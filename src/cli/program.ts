@@ -8,6 +8,7 @@ import { labelCommands } from './commands/labels';
 import { operationCommands } from './commands/operations';
 import { reportCommands } from './commands/reports';
 import { runCommands } from './commands/runs';
+import { upkeepCommands } from './commands/upkeep';
 
 export function program() {
   const retac = new Command('retac')
@@ -22,5 +23,6 @@ export function program() {
   labelCommands(retac);
   blameCommands(retac);
   exchangeCommands(retac);
+  upkeepCommands(retac);
   return retac;
 }

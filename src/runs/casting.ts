@@ -32,7 +32,7 @@ export function casting(
   };
 }
 
-async function openEndpoint(host: Host, spec: ModelSpec, serving: Serving) {
+export async function openEndpoint(host: Host, spec: ModelSpec, serving: Serving) {
   // The client is large, and runs by the rules never need it.
   const { Endpoint } = await import('../models/endpoint/endpoint');
   return new Endpoint(await host.models.connection(spec, serving), host.traffic);

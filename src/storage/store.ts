@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type * as z from 'zod';
 import { digestOf, digestOfBytes } from '../graph/digest';
@@ -27,8 +27,22 @@ export class Store {
     return digest;
   }
 
+  get cacheFolder() {
+    return join(this.root, 'cache');
+  }
+
+  /** Each file in it holds the path of a run or an evaluation that uses these blobs from elsewhere. */
+  get borrowerFolder() {
+    return join(this.root, 'borrowers');
+  }
+
+  /** So that its blobs are not collected as garbage. */
+  async noteBorrower(path: string) {
+    await write(join(this.borrowerFolder, digestOfBytes(resolve(path))), resolve(path));
+  }
+
   cachePath(kind: string, key: unknown) {
-    return join(this.root, 'cache', kind, digestOf(key));
+    return join(this.cacheFolder, kind, digestOf(key));
   }
 
   /** A missing or damaged entry is a miss. */

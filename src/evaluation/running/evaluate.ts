@@ -4,7 +4,7 @@ import { digestOf } from '../../graph/digest';
 import { together } from '../../graph/graph';
 import { sum } from '../../lists';
 import { requireEndpoints } from '../../runs/casting';
-import type { Host } from '../../runs/host';
+import { storeOf, type Host } from '../../runs/host';
 import { closingTools } from '../../runs/tools';
 import { parseInput } from '../../validation';
 import type { Question } from '../benchmark';
@@ -54,6 +54,7 @@ async function run(host: Host, evaluating: Evaluating, hooks: EvaluationHooks): 
   let ticker;
   try {
     const outcomes = (writer = new EvaluationWriter(experiment));
+    await storeOf(host).noteBorrower(folder);
     const { units, recorded } = workLeft(experiment, questions);
     const total = manifest.questions.length * manifest.trials * manifest.variants.length;
     const left = sum(units.map((unit) => variantsOf(manifest, unit).length));

@@ -56,6 +56,12 @@ export async function convert({ bytes }: { bytes: Uint8Array }) {
   return (await import('./images')).decodeImage(bytes).catch(() => undefined);
 }
 
+/** Loading the libraries shows that they work on this machine. */
+export async function versions() {
+  const [{ getFFmpegInfo }, { default: sharp }] = await Promise.all([import('node-av/lib'), import('sharp')]);
+  return `FFmpeg ${getFFmpegInfo().version}, libvips ${sharp.versions.vips}`;
+}
+
 async function sampleNow(input: Media & { count: number }, report: Report): Promise<Sampled> {
   const store = new Store(input.storeRoot);
   const source = await open(input, report);

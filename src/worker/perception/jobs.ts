@@ -1,6 +1,9 @@
 import { runDetr } from './detr/detect';
+import { chooseDevice, type DeviceChoice } from './onnx/devices';
 import { runOwlv2 } from './owlv2/detect';
-import { withWeights } from './weights';
+import { hasWeights, withWeights, type WeightSource } from './weights';
 
 export const detr = withWeights(runDetr);
 export const owlv2 = withWeights(runOwlv2);
+export const device = (choice: DeviceChoice) => chooseDevice(choice);
+export const weights = (source: WeightSource) => hasWeights(source);

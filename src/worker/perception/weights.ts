@@ -5,6 +5,7 @@ import envPaths from 'env-paths';
 import pLimit from 'p-limit';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { messageOf } from '../../errors';
+import { sum } from '../../lists';
 import { sha256Of } from '../../storage/files';
 import type { Report } from '../api';
 import { publish } from './publish';
@@ -30,12 +31,22 @@ export const checkpointFolder = ({ checkpoint, modelFolder }: WeightSource) =>
 
 const megabytes = (bytes: number) => Math.ceil(bytes / 1e6);
 
-async function download(path: string, file: string, bytes: number, onMegabyte: (done: number) => void) {
+async function fromHub({ repository, revision }: Checkpoint, name: string, method: 'GET' | 'HEAD') {
   const hub = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '');
-  const dispatcher = new EnvHttpProxyAgent({ headersTimeout: 120_000, bodyTimeout: 120_000 });
-  const response = await fetch(`${hub}/${path}`, { dispatcher });
-  if (!response.ok || !response.body) throw new Error(`the hub answered ${response.status}`);
-  async function* counted(chunks: AsyncIterable<Uint8Array>) {
+  const timeout = method === 'HEAD' ? 10_000 : 120_000;
+  const dispatcher = new EnvHttpProxyAgent({ headersTimeout: timeout, bodyTimeout: timeout });
+  const response = await fetch(`${hub}/${repository}/resolve/${revision}/${name}`, { method, dispatcher });
+  if (!response.ok) throw new Error(`the hub answered ${response.status}`);
+  return response.body ?? [];
+}
+
+async function download(
+  body: Awaited<ReturnType<typeof fromHub>>,
+  file: string,
+  bytes: number,
+  onMegabyte: (done: number) => void,
+) {
+  async function* counted(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>) {
     let received = 0;
     for await (const chunk of chunks) {
       const before = megabytes(received);
@@ -45,7 +56,7 @@ async function download(path: string, file: string, bytes: number, onMegabyte: (
       yield chunk;
     }
   }
-  await pipeline(response.body, counted, createWriteStream(file, { flush: true }));
+  await pipeline(counted(body), createWriteStream(file, { flush: true }));
 }
 
 /** The shortest true cause: `fetch` wraps system errors, whose messages hold paths and addresses. */
@@ -57,7 +68,7 @@ function causeOf(error: unknown): string {
 
 /** The path of one of a checkpoint's files, downloaded if it is missing, and checked against its digest. */
 export async function weightFile(source: WeightSource, name: string, report: Report) {
-  const { repository, revision, files } = source.checkpoint;
+  const { repository, files } = source.checkpoint;
   const pinned = files[name];
   if (!pinned) throw new Error(`${repository} has no file named ${name}.`);
   const file = join(checkpointFolder(source), name);
@@ -72,8 +83,9 @@ export async function weightFile(source: WeightSource, name: string, report: Rep
   try {
     await publish(file, async (draft) => {
       const progress = { message: `Downloading ${repository}`, total: megabytes(pinned.bytes) };
-      const path = `${repository}/resolve/${revision}/${name}`;
-      await download(path, draft, pinned.bytes, (done) => report({ ...progress, done }));
+      await download(await fromHub(source.checkpoint, name, 'GET'), draft, pinned.bytes, (done) =>
+        report({ ...progress, done }),
+      );
       if (!(await isPublished(draft))) throw new Error('its checksum is wrong');
     });
     return file;
@@ -83,6 +95,16 @@ export async function weightFile(source: WeightSource, name: string, report: Rep
         'Check the connection and rerun, set HF_ENDPOINT to a mirror, or give a folder that holds it with --weights or the retac.weights setting.',
     );
   }
+}
+
+/** How much of a checkpoint is still to be downloaded, and why it cannot be, if so. It downloads nothing. */
+export async function hasWeights(source: WeightSource) {
+  const missing = Object.entries(source.checkpoint.files).filter(
+    ([name]) => !existsSync(join(checkpointFolder(source), name)),
+  );
+  const [first] = missing;
+  const refusal = first && (await fromHub(source.checkpoint, first[0], 'HEAD').then(() => undefined, causeOf));
+  return { megabytes: megabytes(sum(missing.map(([, { bytes }]) => bytes))), refusal };
 }
 
 // A network takes every core, and two jobs at once would each download and load it.
