@@ -70,14 +70,20 @@ test("the walkthrough's 3D sample rebuilds its points, and is linked with the gr
   await sees('.inspector h2', 'record/s5');
   await node('record/s3@0').click();
   await soon(() => label(/\d m$/).getAttribute('class')).toContain('faint');
-  const camera = await webview
-    .locator('.shapes g', { hasText: /^Frame 32$/ })
-    .locator('.lines')
-    .evaluate((path) => {
-      const [{ x, y }, corner] = [path.getPointAtLength(1), path.ownerSVGElement.getBoundingClientRect()];
-      return { x, y, under: document.elementFromPoint(corner.x + x, corner.y + y).closest('.camera').textContent };
-    });
-  await webview.locator('.holder').click({ position: camera });
+  // Cameras crowd each other and the labels, so it takes one that lies open.
+  const camera = await webview.locator('.shapes .camera:not(.shown) .lines').evaluateAll((paths) =>
+    paths
+      .flatMap((path) => {
+        const [{ x, y }, corner] = [path.getPointAtLength(1), path.ownerSVGElement.getBoundingClientRect()];
+        const pixel = [Math.round(corner.x + x), Math.round(corner.y + y)];
+        const isOpen = [-1, 0, 1].every(
+          (by) => document.elementFromPoint(pixel[0] + by, pixel[1] + by).parentNode === path.parentNode,
+        );
+        return isOpen ? { x: pixel[0] - corner.x, y: pixel[1] - corner.y, under: path.parentNode.textContent } : [];
+      })
+      .at(-1),
+  );
+  await webview.locator('.holder').click({ position: { x: camera.x, y: camera.y } });
   await sees('.caption', `${camera.under} of`);
 });
 
@@ -231,7 +237,7 @@ test('it says when it thins the points, when lengths have no scale, and when the
   spaceSample(join(editor.workspace, 'moved'), 'lost.retac', { change: lost, media: false });
   await editor.open('lost.retac');
   await tab('3D').click();
-  await sees('.scene .notice', 'room');
+  await sees('.scene .notice', 'cannot be rebuilt');
   await label(/\d m$/).waitFor();
   await photograph('lost');
 });

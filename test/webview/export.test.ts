@@ -30,7 +30,7 @@ test('a frame holds its picture, and each box is where it is in the frame', asyn
     .toBuffer();
   const shown = {
     inFrame: [{ object: HOSTILE, score: 0.5, box: [100, 50, 300, 150] }],
-    marks: [{ label: '2', chosen: true, box: [10, 100, 40, 190] }],
+    marks: [],
     colourOf: () => 'hsl(0, 100%, 50%)',
   };
   const svg = frameSvg(frame, `data:image/jpeg;base64,${jpeg.toString('base64')}`, shown, measure);
@@ -40,7 +40,8 @@ test('a frame holds its picture, and each box is where it is in the frame', asyn
     [255, 0, 0, 255],
     [0, 0, 0, 255],
   ]);
-  expect(wordsOf(svg)).toContain('2 (chosen)');
+  const marks = [{ label: '2', chosen: true, box: [10, 100, 40, 190] }];
+  expect(wordsOf(frameSvg(frame, '', { ...shown, marks }, measure))).toBe('2 (chosen)');
 });
 
 test('text wraps at spaces and underscores, breaks what is too long, and ends in an ellipsis', () => {

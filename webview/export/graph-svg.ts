@@ -2,10 +2,11 @@
 import type { RunView } from '../../src/runs/view';
 import { spellAnswer } from '../../src/runs/wording';
 import { element } from '../../src/svg';
+import { brief } from '../../src/text';
 import { layOut, LINE, type Card, type Item, type LayoutOptions } from '../graph/layout';
 import { linksOf, pathOf } from '../graph/links';
 import { markOf, MARKS } from '../graph/marks';
-import { wrap, type Measure } from '../graph/text';
+import { shortened, wrap, type Measure } from '../graph/text';
 import { asideOf, causeOf, rowNameOf, titleOf } from '../graph/wording';
 import { svgOf, text } from './svg';
 
@@ -138,7 +139,8 @@ function itemOf({ node, card, lines, x, y, width }: Item, measure: Measure) {
     ];
   }
   // Bold is about a tenth wider.
-  const [name = ''] = wrap(titleOf(node), (width - 30) / 1.1, 1, measure);
+  const fits = (words: string) => 1.1 * measure(words) <= width - 28;
+  const name = fits(titleOf(node)) ? titleOf(node) : shortened(brief(titleOf(node)), fits);
   const aside = lines === 0 && 1.1 * measure(name) + measure(asideOf(node)) < width - 34 ? asideOf(node) : '';
   return [
     icon,

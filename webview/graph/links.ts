@@ -64,32 +64,33 @@ export function lineageOf(nodes: readonly NodeView[], ref: string) {
 type Point = [x: number, y: number];
 const ANCHOR = 11;
 const CLEARANCE = 6;
+/** How far from a column's side the edges run that do not cross a gutter rightward. */
+const LANE = 9;
 
 /** An SVG path that runs through the gutters and between the cards. */
 export function pathOf({ from, to }: Link, { cards, notes, bands }: Layout) {
-  const start: Point = [from.x + from.width, from.y + ANCHOR];
-  const end: Point = [to.x, to.y + ANCHOR];
-  const [out, back] = [start[0] + GUTTER / 2, Math.max(end[0] - GUTTER / 2, CLEARANCE / 2)];
   const span = to.column - from.card.column;
-  if (span === 1) return `M${start.join()} C${out},${start[1]} ${out},${end[1]} ${end.join()}`;
-
+  const [leaves, arrives] = [from.y + ANCHOR, to.y + ANCHOR];
   const gap = to.y - from.card.y - from.card.height;
   if (span === 0 && gap > 0 && gap < 20) return `M${to.x + ANCHOR + 3},${to.y - gap} v${gap}`;
-  if (span <= 0) {
-    // Back to an earlier stage, in the gap above the round that it leads to.
+  if (span === 0 || (span < 0 && from.node.round !== to.head.round)) {
+    // Down a column, or back to an earlier stage in the gap above the round that it leads to.
+    const [side, back] = [from.x - LANE, to.x - LANE];
     const channel = (bands.find(({ round }) => round === to.head.round)?.y ?? 0) - CLEARANCE;
-    const side = from.x - GUTTER / 2;
-    const turns: Point[] =
-      span === 0
-        ? []
-        : [
-            [side, channel],
-            [back, channel],
-          ];
-    return rounded([[from.x, start[1]], [side, start[1]], ...turns, [back, end[1]], end]);
+    const turns = span === 0 ? [] : [side, back].map((x): Point => [x, channel]);
+    return rounded([[from.x, leaves], [side, leaves], ...turns, [back, arrives], [to.x, arrives]]);
   }
 
-  const between = [...cards, ...notes].filter(({ x }) => x > from.x && x < to.x);
+  // An agent that loops reads leftward. Those edges keep a little lower, and to a lane of their own.
+  const isLeftward = span < 0;
+  const start: Point = isLeftward ? [from.x, leaves + CLEARANCE] : [from.x + from.width, leaves];
+  const end: Point = isLeftward ? [to.x + to.width, arrives + CLEARANCE] : [to.x, arrives];
+  const [out, back] = isLeftward
+    ? [start[0] - GUTTER + LANE, end[0] + LANE]
+    : [start[0] + GUTTER / 2, end[0] - GUTTER / 2];
+  if (span === 1) return `M${start.join()} C${out},${start[1]} ${out},${end[1]} ${end.join()}`;
+
+  const between = [...cards, ...notes].filter(({ x }) => x > Math.min(from.x, to.x) && x < Math.max(from.x, to.x));
   const isFree = (y: number) => between.every((box) => y <= box.y - CLEARANCE || y >= box.y + box.height + CLEARANCE);
   const [channel = start[1]] = [start[1], ...between.map(({ y, height }) => y + height + CLEARANCE)]
     .filter(isFree)

@@ -28,7 +28,8 @@ export function wrap(text: string, width: number, most: number, measure: Measure
   return [...lines, line].map(plain);
 }
 
-const shortened = (line: string, fits: (words: string) => boolean): string =>
+/** As much of a line as fits, with an ellipsis. */
+export const shortened = (line: string, fits: (words: string) => boolean): string =>
   line === '' || fits(`${plain(line)}…`) ? `${plain(line)}…` : shortened(line.slice(0, -1), fits);
 
 const plain = (line: string) => line.replaceAll('\u200b', '').replaceAll('\u00a0', ' ').trimEnd();

@@ -13,7 +13,7 @@ export interface Outline {
   lines: Vec3[][];
   faces?: Vec3[][];
   dots?: Vec3[];
-  label?: { text: string | undefined; at: Vec3 };
+  label?: { text: string | undefined; at: Vec3; isCentred?: boolean };
 }
 
 type Of<Kind> = Extract<Shape, { kind: Kind }>;
@@ -32,7 +32,7 @@ export function outlinesOf(shape: Shape, span: number, up: Vec3): Outline[] {
     case 'angle':
       return [angle(shape, up)];
     case 'axes':
-      return axes(shape, span / 9);
+      return axes(shape, span / 8);
   }
 }
 
@@ -98,7 +98,11 @@ function axes({ origin, axes: [x, y, z], names, label }: Of<'axes'>, length: num
   const arrow = (direction: Vec3, side: Vec3, index: number): Outline => {
     const [tip, neck] = [moved(origin, direction, length), moved(origin, direction, 0.84 * length)];
     const barbs = [moved(neck, side, 0.07 * length), tip, moved(neck, side, -0.07 * length)];
-    return { look: `axis axis-${index}`, lines: [[origin, tip], barbs], label: { text: names[index], at: tip } };
+    return {
+      look: `axis axis-${index}`,
+      lines: [[origin, tip], barbs],
+      label: { text: names[index], at: moved(origin, direction, 1.3 * length), isCentred: true },
+    };
   };
   const base = { look: 'point', lines: [], dots: [origin], label: { text: label, at: origin } };
   return [arrow(x, y, 0), arrow(y, x, 1), arrow(z, x, 2), base];

@@ -70,17 +70,19 @@ export class Overlay {
       for (const path of [paths.casing, paths.lines]) path.setAttribute('d', lines);
       for (const path of [paths.rims, paths.dots]) path.setAttribute('d', dots.join(''));
       if (!label || !outline.label) return;
-      const { text, at } = outline.label;
+      const { text, at, isCentred } = outline.label;
       const anchor = clip(at);
       // Several shapes may name one thing.
       const [x, y] = pixel(anchor);
       const isSaid = taken.some(
         (other) => other.text === text && Math.hypot(other.left + other.width / 2 - x, other.top - y) < height / 4,
       );
-      const place = placesAround([x, y], sizes[index] ?? { width, height }).find(
-        (one) =>
-          !isSaid && ahead(anchor) > 0 && isInside(one, width, height) && !taken.some((other) => overlap(one, other)),
-      );
+      const place = placesAround([x, y], sizes[index] ?? { width, height })
+        .slice(isCentred ? 0 : 1)
+        .find(
+          (one) =>
+            !isSaid && ahead(anchor) > 0 && isInside(one, width, height) && !taken.some((other) => overlap(one, other)),
+        );
       label.style.visibility = place ? 'visible' : 'hidden';
       if (!place) return;
       taken.push({ ...place, text });
@@ -122,8 +124,10 @@ function clockwise(corners: Pixel[]) {
 
 const GAP = 7;
 
+/** On the pixel, then on each side of it. */
 const placesAround = ([x, y]: Pixel, { width, height }: Pick<Place, 'width' | 'height'>): Place[] =>
   [
+    { left: x - width / 2, top: y - height / 2 },
     { left: x - width / 2, top: y - height - GAP },
     { left: x - width / 2, top: y + GAP },
     { left: x + GAP, top: y - height / 2 },

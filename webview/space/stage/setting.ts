@@ -16,6 +16,8 @@ export interface Setting {
   least: Vec3;
   most: Vec3;
   span: number;
+  /** A sample of it, along `axes`. */
+  sample: Vec3[];
 }
 
 const SAMPLES = 5000;
@@ -65,7 +67,9 @@ function measured(axes: vectors.Axes, { shapes }: Scene, points: DrawnPoints | u
   const [x, y, z] = [rangeOf(0), rangeOf(1), rangeOf(2)];
   const least: Vec3 = [x[0], y[0], z[0]];
   const most: Vec3 = [x[1], y[1], z[1]];
-  return { axes, least, most, span: distance(least, most) || 1 };
+  const isInside = (point: Vec3) =>
+    point.every((part, axis) => part >= (least[axis] ?? 0) && part <= (most[axis] ?? 0));
+  return { axes, least, most, span: distance(least, most) || 1, sample: [...seen, ...drawn].filter(isInside) };
 }
 
 /** The turn about the vertical, within an eighth of a circle, that most walls are square to. */

@@ -12,9 +12,11 @@ import { gridStepOf, settingOf, type Setting } from './setting';
 export type StageListener = (drawn: Drawn) => void;
 
 /** In degrees. So narrow a lens, from far above, gives a plan with next to no perspective. */
-const VIEWS = { whole: { fov: 32, tilt: 50, turn: 18 }, above: { fov: 3, tilt: 0.01, turn: 0 } };
+const VIEWS = { whole: { fov: 26, tilt: 48, turn: 32 }, above: { fov: 3, tilt: 0.01, turn: 0 } };
 export type View = keyof typeof VIEWS;
 
+/** The share of the pane that a fitted scene takes. The rest is for labels. */
+const FILL = 0.92;
 const TURN = MathUtils.degToRad(10);
 const SLIDE = 40;
 const ARROWS: Partial<Record<string, [number, number]>> = {
@@ -89,23 +91,20 @@ export class Stage {
     this.redraw();
     if (!shown || !view || element.clientHeight === 0) return;
     const { fov, tilt, turn } = VIEWS[view];
-    const { least, most, span } = shown.setting;
-    const middle = new Box3(new Vector3(...least), new Vector3(...most)).getCenter(controls.target);
+    const { sample, span } = shown.setting;
     const back = new Vector3().setFromSphericalCoords(1, MathUtils.degToRad(tilt), MathUtils.degToRad(turn));
-    const toEye = new Matrix4().lookAt(back, new Vector3(), camera.up).transpose();
-    const slope = Math.tan(MathUtils.degToRad(fov / 2)) * (view === 'above' ? 0.9 : 1);
+    const fromEye = new Matrix4().lookAt(back, new Vector3(), camera.up);
+    const toEye = fromEye.clone().transpose();
+    const points = sample.map((point) => new Vector3(...point).applyMatrix4(toEye));
+    const middle = new Box3().setFromPoints(points).getCenter(new Vector3());
+    const slope = FILL * Math.tan(MathUtils.degToRad(fov / 2));
     const aspect = element.clientWidth / element.clientHeight;
-    // As near as leaves every corner in view.
-    const distances = [least[0], most[0]].flatMap((x) =>
-      [least[1], most[1]].flatMap((y) =>
-        [least[2], most[2]].map((z) => {
-          const corner = new Vector3(x, y, z).sub(middle).applyMatrix4(toEye);
-          return corner.z + Math.max(Math.abs(corner.x) / aspect, Math.abs(corner.y)) / slope;
-        }),
-      ),
-    );
+    // As near as leaves it all in view.
+    const distance = points
+      .map((point) => point.sub(middle))
+      .reduce((most, { x, y, z }) => Math.max(most, z + Math.max(Math.abs(x) / aspect, Math.abs(y)) / slope), span / 2);
     camera.fov = fov;
-    camera.position.copy(middle).addScaledVector(back, Math.max(...distances, span / 2));
+    camera.position.copy(controls.target.copy(middle).applyMatrix4(fromEye)).addScaledVector(back, distance);
     controls.update();
   }
 
