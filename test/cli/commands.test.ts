@@ -157,7 +157,7 @@ test('the shipped runs replay whole in this release, and the one by the rules ca
   const folder = withSample();
   rmSync(join(folder, 'room.mp4'));
   const offline = (...args) => retac(folder, [...args, '--json']);
-  for (const name of ['rules.retac', 'scripted.retac']) {
+  for (const name of ['rules.retac', 'scripted.retac', 'distance.retac']) {
     expect((await offline('rerun', name, '--dry-run')).json()).toMatchObject({
       willRun: [],
       result: { status: 'VERIFIED' },

@@ -102,7 +102,7 @@ test('three.js waits for its tab; the view works by keyboard, and draws only whe
   });
   const line = () => webview.locator('.shapes .measure .lines').getAttribute('d');
   const fitted = await line();
-  await node('reasoning@0').click();
+  await webview.locator('.answer').click();
   await soon(() => label(/\d m$/).getAttribute('class')).toContain('lit');
   expect(await inPage(() => window.draws)).toBe(0);
 
@@ -239,5 +239,8 @@ test('it says when it thins the points, when lengths have no scale, and when the
   await tab('3D').click();
   await sees('.scene .notice', 'cannot be rebuilt');
   await label(/\d m$/).waitFor();
+  await editor.useTheme('Dark High Contrast', 'vscode-high-contrast');
+  await page.setViewportSize({ width: 548, height: 950 });
+  await webview.locator('.frame-aside').waitFor({ state: 'hidden' });
   await photograph('lost');
 });

@@ -7,6 +7,7 @@ import { Icon } from '../controls';
 import { FirstErrors } from '../labels/list';
 import { classes, words } from '../names';
 import { NodeLink } from '../notice';
+import { select } from '../state/actions';
 import { rehearsalOf } from '../state/rehearsed';
 import { useStore } from '../state/store';
 import { Notices } from './notices';
@@ -24,6 +25,12 @@ const STATUS_LOOK: Record<BranchView['status'], [icon: string, tone?: string]> =
   STOPPED: ['debug-stop', 'doubt'],
 };
 
+/** The node that gave the answer: the last that stands by itself and does not judge. */
+const conclusionOf = ({ nodes }: RunView) =>
+  nodes.findLast(
+    ({ kind, parent, from, replaced }) => !parent && !from && !replaced && kind !== 'check' && kind !== 'recovery',
+  )?.ref;
+
 export function Header({ snapshot }: { snapshot: Snapshot }) {
   const { view } = snapshot;
   const { choices, branch, cost } = view;
@@ -36,10 +43,15 @@ export function Header({ snapshot }: { snapshot: Snapshot }) {
       <Asked view={view} />
       <div className="outcome" role="status">
         {result && (
-          <span className="answer">
+          <button
+            type="button"
+            className="answer"
+            title="Show what it rests on"
+            onClick={() => select(conclusionOf(view))}
+          >
             {result.answer !== null && <span className="quiet">Answer </span>}
             <b>{spellAnswer(result.answer, choices)}</b>
-          </span>
+          </button>
         )}
         <span className={classes('status', tone)}>
           <Icon name={icon} className={tone} />

@@ -50,8 +50,10 @@ export class Stage {
       // The panel says so, and the shapes are drawn all the same.
     }
     this.controls = Object.assign(new OrbitControls(this.camera, surface), { zoomToCursor: true });
-    this.controls.addEventListener('change', () => this.redraw());
-    this.controls.addEventListener('start', () => (this.view = undefined));
+    this.controls.addEventListener('change', () => {
+      this.view = undefined;
+      this.redraw();
+    });
     canvas.addEventListener('webglcontextrestored', () => this.redraw());
     new ResizeObserver(() => this.look(this.view)).observe(this.element);
 
@@ -106,6 +108,7 @@ export class Stage {
     camera.fov = fov;
     camera.position.copy(controls.target.copy(middle).applyMatrix4(fromEye)).addScaledVector(back, distance);
     controls.update();
+    this.view = view;
   }
 
   /** Whether the key moved the camera. */
@@ -119,7 +122,6 @@ export class Stage {
     } else if (key === '+' || key === '=') controls.dollyIn(0.8);
     else if (key === '-') controls.dollyOut(0.8);
     else return false;
-    this.view = undefined;
     return true;
   }
 
