@@ -23,6 +23,7 @@ export interface EvalFlags extends AgentFlags, Pick<Evaluating, Plain> {
   variant?: string[];
   edits?: string;
   dryRun?: boolean;
+  queue?: string;
   capCalls?: number;
   capTokens?: number;
   capDollars?: number;
@@ -46,7 +47,12 @@ export async function evalCommand(benchmark: string, flags: EvalFlags) {
     const quoted = await withHost(flags, (host, { signal }) => quote(host, request, { signal, onProgress }));
     return flags.json ? printJson(quoted) : print([describeQuote(quoted)]);
   }
-  const evaluated = await withHost(flags, (host, { signal }) => evaluate(host, request, { signal, onProgress }));
+  const evaluated = await withHost(flags, async (host, { signal }) => {
+    const { queue } = flags;
+    const workforce =
+      queue === undefined ? undefined : (await import('../evaluation/queue/dispatcher')).queuedOn(host, queue);
+    return evaluate(host, request, { signal, onProgress, workforce });
+  });
   const { outcomes, stopped, spent } = evaluated;
   const { json, text } = summaryOf(evaluated);
   if (flags.json) printJson({ ...json, spent, stopped: stopped ?? null });

@@ -49,7 +49,8 @@ export class Asker {
         inputs,
         frames: cast.frames.flatMap((frame) => {
           const shown = inputs.frames.find(({ id }) => id === frame.id);
-          return shown ? { ...frame, marking: shown.marking } : [];
+          // A plain frame stays the same object, by which its encoding is found again.
+          return shown?.marking ? { ...frame, marking: shown.marking } : shown ? frame : [];
         }),
         template: cast.templates[role.name] ?? role.template,
         replySchema: replySchemaOf(role),

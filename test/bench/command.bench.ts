@@ -1,10 +1,11 @@
 // Whole commands, as a user waits for them.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { retac } from '../support/cli';
 import { SAMPLE_VIDEO } from '../support/paths';
+import { peakOf } from './memory';
 
 async function timed(work, times = 1) {
   const taken = [];
@@ -15,22 +16,6 @@ async function timed(work, times = 1) {
     taken.push(performance.now() - start);
   }
   return taken.sort((a, b) => a - b)[times >> 1].toFixed(0);
-}
-
-/** The sum of the peaks of a process and its children, in bytes. Linux only. */
-async function peakOf(running) {
-  const peaks = new Map();
-  const sample = (pid) => {
-    try {
-      peaks.set(pid, 1024 * /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
-      readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).forEach(sample);
-    } catch {
-      // It has just ended.
-    }
-  };
-  const timer = setInterval(sample, 50, running.child.pid);
-  await running.finally(() => clearInterval(timer));
-  return [...peaks.values()].reduce((total, peak) => total + peak);
 }
 
 export default async function bench() {

@@ -20,20 +20,26 @@ export const framesOption = () =>
 
 export const branchOption = () => new Option('--branch <id>', 'the branch to use (default: the newest)');
 
-export const withOperationOptions = (command: Command) =>
+/** What a machine lends to operations. None of it is recorded in a run. */
+export const withToolOptions = (command: Command) =>
   command
-    .optionsGroup('Operations:')
-    .addOption(oneOf('--detector', 'what finds objects', 'auto', 'detr', 'owlv2', 'model'))
-    .addOption(oneOf('--geometry', 'what gives cameras and depth', 'auto', 'files', 'network', 'colmap'))
-    .addOption(oneOf('--preset', '"paper" turns off what the paper lacks', 'full', 'paper'))
-    .addOption(oneOf('--precision', "DETR's arithmetic on the processor", 'int8', 'fp32'))
-    .addOption(oneOf('--device', 'where networks run', 'auto', 'cpu', 'cuda', 'webgpu', 'dml', 'coreml'))
     .addOption(
       new Option('--weights <folder>', 'where weights are kept, instead of the shared cache').env('RETAC_WEIGHTS'),
     )
     .option('--tools <url or command>', 'an MCP server whose tools replace or join the operations')
     .option('--tool-timeout <seconds>', 'how long it may stay silent (default: 300)', whole)
     .optionsGroup('Options:');
+
+export const withOperationOptions = (command: Command) =>
+  withToolOptions(
+    command
+      .optionsGroup('Operations:')
+      .addOption(oneOf('--detector', 'what finds objects', 'auto', 'detr', 'owlv2', 'model'))
+      .addOption(oneOf('--geometry', 'what gives cameras and depth', 'auto', 'files', 'network', 'colmap'))
+      .addOption(oneOf('--preset', '"paper" turns off what the paper lacks', 'full', 'paper'))
+      .addOption(oneOf('--precision', "DETR's arithmetic on the processor", 'int8', 'fp32'))
+      .addOption(oneOf('--device', 'where networks run', 'auto', 'cpu', 'cuda', 'webgpu', 'dml', 'coreml')),
+  );
 
 export const withModelOptions = (command: Command) =>
   command

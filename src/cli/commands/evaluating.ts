@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { EvalFlags } from '../evaluating';
-import { collect, framesOption, subcommand, whole, withAgentOptions } from './common';
+import type { WorkerFlags } from '../working';
+import { collect, framesOption, subcommand, whole, withAgentOptions, withToolOptions } from './common';
 
 function decimal(value: string) {
   if (!/^\d*\.?\d+$/.test(value)) throw new InvalidArgumentError('Give a number, such as 2.50.');
@@ -35,8 +36,17 @@ export function evaluatingCommands(retac: Command) {
       .addOption(concurrencyOption())
       .option('--cap-calls <count>', 'the most model calls, over all commands on this folder', whole)
       .option('--cap-tokens <count>', 'the most tokens', whole)
-      .option('--cap-dollars <amount>', "the most money, at the profile's prices", decimal),
+      .option('--cap-dollars <amount>', "the most money, at the profile's prices", decimal)
+      .option('--queue <url>', 'leave the questions to "retac worker" commands, through this Redis'),
   ).action(async (benchmark: string, flags: EvalFlags) =>
     (await import('../evaluating')).evalCommand(benchmark, flags),
   );
+
+  withToolOptions(
+    subcommand(retac, 'worker', "answer an evaluation's questions from a queue; start it in the shared folder")
+      .requiredOption('--queue <url>', 'the Redis that "retac eval --queue" was given')
+      .option('--base-url <url>', "this machine's endpoint (or OPENAI_BASE_URL); the key is OPENAI_API_KEY")
+      .option('--model <local:...>', 'a local model that evaluations may have this machine load')
+      .addOption(concurrencyOption()),
+  ).action(async (flags: WorkerFlags) => (await import('../working')).worker(flags));
 }

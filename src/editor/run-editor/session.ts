@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../errors';
 import { findBranch, ordinaryBranches } from '../../graph/lookup';
+import { percentOf } from '../../progress';
 import { REQUESTS, type HostSide, type Pictures, type Rival, type Snapshot, type WebviewSide } from '../../protocol';
 import { compare } from '../../runs/compare';
 import { pictureOf } from '../../runs/frames';
@@ -101,8 +102,10 @@ export class Session implements vscode.Disposable {
         if ((focus.branch ?? this.shown?.newest) !== this.shown?.branch) this.show();
         else if (source !== this) void this.page.follow(focus);
       }),
-      run.onDidProgress(({ progress: { message, done, total, partial }, node }) => {
-        const fraction = done !== undefined && total ? done / total : undefined;
+      run.onDidProgress(({ progress, node }) => {
+        const { message, partial } = progress;
+        const percent = percentOf(progress);
+        const fraction = percent && percent / 100;
         void this.page.progress({ node, message, fraction, boxes: node ? boxesIn({ detections: partial }, node) : [] });
       }),
       held,

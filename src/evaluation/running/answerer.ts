@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { RunOptions } from '../../agents/options';
 import { findAgent } from '../../agents/registry';
 import { messageOf } from '../../errors';
-import { costOfTries, type Cost } from '../../graph/cost';
+import { costOfTries } from '../../graph/cost';
 import type { BranchEntry, Result } from '../../graph/entries';
 import type { History } from '../../graph/history';
 import { findBranch } from '../../graph/lookup';
 import { groupBy } from '../../lists';
-import { execute, optionsOf, type RunHooks } from '../../runs/execute';
+import { execute, type RunHooks } from '../../runs/execute';
 import { storeOf, type Host } from '../../runs/host';
 import { admit } from '../../runs/settings';
 import { Locked } from '../../storage/lock';
@@ -16,6 +17,7 @@ import { listed } from '../../text';
 import type { Outcome, Variant } from '../format';
 import type { Experiment } from './experiment';
 import { Governor } from './governor';
+import { NOTHING, plus, type Amount } from './ledger';
 import { frameSource } from './media';
 import { correctedBranch, dueIn, type Correction } from './oracle';
 import { isSettled, outcomeOf, unanswered } from './outcome';
@@ -27,7 +29,7 @@ export interface Answered {
   /** One for each variant, unless the work was stopped first. */
   outcomes: Outcome[];
   /** What was newly spent on it. */
-  spent: { calls: number; tokens: number; dollars: number };
+  spent: Amount;
 }
 
 /** Where an evaluation's units are sent: this process, or a queue. */
@@ -39,7 +41,7 @@ export interface Workforce {
   /** Set when it can do no more. */
   readonly stopped: string | undefined;
   answer(unit: Unit): Promise<Answered>;
-  close(): Promise<void> | void;
+  close?(): Promise<void>;
 }
 
 /** Answers units in this process. A unit that was begun before goes on from its run file. */
@@ -79,57 +81,44 @@ export class Answerer implements Workforce {
   }
 
   async answer(unit: Unit): Promise<Answered> {
-    const variants = variantsOf(this.experiment.manifest, unit);
+    const { experiment } = this;
+    const { text: question, choices } = unit.question;
     const outcomes: Outcome[] = [];
-    let writer: RunWriter | undefined;
-    let before: Cost | undefined;
-    let earlier: History[] | undefined;
-    const recall: RunHooks['recall'] = (key, journal) =>
-      recallFrom((earlier ??= [earlierRun(this.experiment, unit) ?? []].flat()))(key, journal);
+    let opened: { writer: RunWriter; before: Amount } | undefined;
+    let recall: RunHooks['recall'];
     try {
-      for (const variant of variants) {
+      for (const variant of variantsOf(experiment.manifest, unit)) {
         let outcome;
         try {
-          const branch = branchOf(this.experiment.manifest, variant);
-          const { text: question, choices } = unit.question;
-          admit(findAgent(unit.agent), optionsOf(branch), { question, choices });
-          writer ??= await this.open(unit);
-          before ??= spentIn(writer.history);
+          admit(findAgent(unit.agent), RunOptions.parse(variant.options), { question, choices });
+          const { writer } = (opened ??= await this.open(unit));
+          recall ??= recallFrom([earlierRun(experiment, unit) ?? []].flat());
+          const branch = branchOf(experiment.manifest, variant);
           outcome = await this.run(writer, unit, variant, branch, { ...this.hooks, recall });
         } catch (error) {
           outcome = unanswered(unit, variant, messageOf(error));
         }
-        // A question that was cut short has not failed: it has yet to be answered.
-        if (
-          outcome.status === 'FAILED' &&
-          (this.hooks.signal?.aborted || (this.stopped && outcome.note === this.stopped))
-        )
-          break;
+        if (this.wasCutShort(outcome)) break;
         outcomes.push(outcome);
       }
     } finally {
-      writer?.close();
+      opened?.writer.close();
     }
-    const after = writer && spentIn(writer.history);
-    const added = (part: (cost: Cost) => number) => (after && before ? part(after) - part(before) : 0);
-    const spent = {
-      calls: added(({ calls }) => calls),
-      tokens: added(({ inputTokens, outputTokens }) => inputTokens + outputTokens),
-      dollars: added(({ dollars }) => dollars ?? 0),
-    };
-    return { outcomes, spent };
+    return { outcomes, spent: opened ? plus(spentIn(opened.writer.history), opened.before, -1) : NOTHING };
   }
 
-  close() {
-    this.governor.close();
+  /** Such a question has not failed: it has yet to be answered. */
+  private wasCutShort({ status, note = '' }: Outcome) {
+    return (status === 'FAILED' && note === this.stopped) || this.hooks.signal?.aborted === true;
   }
 
   private async open(unit: Unit) {
     const file = join(this.experiment.folder, runNameOf(unit));
-    const header = headerOf(this.experiment, unit, await this.framesOf(unit.question));
+    const scene = await this.framesOf(unit.question);
     for (;;) {
       try {
-        return new RunWriter(file, header);
+        const writer = new RunWriter(file, headerOf(this.experiment, unit, scene));
+        return { writer, before: spentIn(writer.history) };
       } catch (error) {
         // A worker that has lost its queue may still be at it, and what it gets need not be paid for again.
         if (!(error instanceof Locked)) throw error;
@@ -168,8 +157,11 @@ export class Answerer implements Workforce {
 }
 
 /** What the run's own branches have paid for. */
-const spentIn = ({ calls, branches }: History) =>
-  costOfTries([...calls.values()].flatMap(({ tries }) => tries.filter(({ branch }) => branches.has(branch))));
+function spentIn({ calls, branches }: History): Amount {
+  const own = [...calls.values()].flatMap(({ tries }) => tries.filter(({ branch }) => branches.has(branch)));
+  const { inputTokens, outputTokens, dollars } = costOfTries(own);
+  return { calls: own.length, tokens: inputTokens + outputTokens, dollars: dollars ?? 0 };
+}
 
 export const UNREACHED = 'The run never reached the edited';
 

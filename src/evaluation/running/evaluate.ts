@@ -1,8 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import { cancelled } from '../../errors';
+import { cancelled, inputError } from '../../errors';
 import { digestOf } from '../../graph/digest';
 import { together } from '../../graph/graph';
 import { sum } from '../../lists';
+import type { ModelSpec } from '../../models/spec';
 import { requireEndpoints } from '../../runs/casting';
 import { storeOf, type Host } from '../../runs/host';
 import { closingTools } from '../../runs/tools';
@@ -47,7 +48,7 @@ async function run(host: Host, evaluating: Evaluating, hooks: EvaluationHooks): 
   const { folder, manifest } = experiment;
   let activity: { message: string; at: number } | undefined;
   const onProgress = ({ message }: { message: string }) => (activity = { message, at: Date.now() });
-  const workforce = await (hooks.workforce?.(experiment, request, signal) ??
+  const workforce: Workforce = await (hooks.workforce?.(experiment, request, signal) ??
     answererFor(host, experiment, request, { signal, onProgress }));
 
   let writer: EvaluationWriter | undefined;
@@ -88,7 +89,7 @@ async function run(host: Host, evaluating: Evaluating, hooks: EvaluationHooks): 
   } finally {
     clearInterval(ticker);
     writer?.close();
-    await workforce.close();
+    await workforce.close?.();
   }
 }
 
@@ -96,8 +97,19 @@ async function run(host: Host, evaluating: Evaluating, hooks: EvaluationHooks): 
 export async function answererFor(...[host, experiment, limits, hooks]: ConstructorParameters<typeof Answerer>) {
   const models = modelsIn(experiment.manifest);
   await requireEndpoints(host, models);
+  for (const spec of models) await requireSameExtras(host, spec);
+  if (!host.tools && experiment.manifest.variants.some(({ options }) => options.tools !== undefined))
+    throw inputError('This evaluation uses a tool server.', 'Name it, with --tools or in the settings.');
   await requireWorstCases(host, models, limits.caps);
   return new Answerer(host, experiment, limits, hooks);
+}
+
+/** A profile's extra request fields are recorded only as a digest, and another machine's profile may differ. */
+async function requireSameExtras({ models }: Host, spec: ModelSpec) {
+  if (spec.profile === undefined) return;
+  const { extra } = await models.connection(spec);
+  if ((extra && digestOf(extra)) === spec.extraDigest) return;
+  throw inputError(`The profile ${spec.profile} has other "extra" fields here.`, 'Make it the same on every machine.');
 }
 
 const hasFailed = ({ status }: Outcome) => status === 'FAILED';

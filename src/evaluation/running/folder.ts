@@ -15,6 +15,7 @@ import { Inputs, type Experiment } from './experiment';
 
 const INPUTS_FILE = 'inputs.json';
 export const RUNS_FOLDER = 'runs';
+export const SPENDING_FOLDER = 'spending';
 
 export function readExperiment(folder: string): Experiment {
   const manifest = readManifest(folder);
@@ -84,7 +85,7 @@ export class EvaluationWriter {
       // The manifest is last, since it is what makes the folder an evaluation.
       writeFileAtomic.sync(join(folder, INPUTS_FILE), lineOf(inputs));
       writeFileAtomic.sync(join(folder, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`);
-      mkdirSync(join(folder, RUNS_FOLDER), { recursive: true });
+      for (const name of [RUNS_FOLDER, SPENDING_FOLDER]) mkdirSync(join(folder, name), { recursive: true });
       // A torn last line is cut off. Its outcome is restored from its run.
       const bytes = readFileSync(this.file);
       truncateSync(this.file, bytes.lastIndexOf('\n') + 1);

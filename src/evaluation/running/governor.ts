@@ -60,10 +60,6 @@ export class Governor implements Traffic {
     }
   }
 
-  close() {
-    this.ledger.close();
-  }
-
   private async spend<T extends Sent>(lane: Lane, worst: Usage, send: () => Promise<T>) {
     if (this.stop) throw this.stop.error;
     const { excess } = lane;

@@ -1,25 +1,26 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import { appendFileSync, closeSync, mkdirSync, openSync, readdirSync, readSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { failure, inputError } from '../../errors';
 import type { Usage } from '../../graph/entries';
 import { cannotWrite } from '../../storage/files';
 import { lineOf } from '../../storage/run-writer';
+import { SPENDING_FOLDER } from './folder';
 import type { Caps } from './request';
 
-const Amount = z.object({ calls: z.number(), tokens: z.number(), dollars: z.number() });
-type Amount = z.infer<typeof Amount>;
+export const Amount = z.object({ calls: z.number(), tokens: z.number(), dollars: z.number() });
+export type Amount = z.infer<typeof Amount>;
 const UNITS = Amount.keyof().options;
-const NOTHING: Amount = { calls: 0, tokens: 0, dollars: 0 };
+export const NOTHING: Amount = { calls: 0, tokens: 0, dollars: 0 };
 
 const amountOf = ({ input, output, dollars }: Usage): Amount => ({
   calls: 1,
   tokens: input + output,
   dollars: dollars ?? 0,
 });
-const plus = (a: Amount, b: Amount, times = 1): Amount => ({
+export const plus = (a: Amount, b: Amount, times = 1): Amount => ({
   calls: a.calls + times * b.calls,
   tokens: a.tokens + times * b.tokens,
   dollars: a.dollars + times * b.dollars,
@@ -33,7 +34,6 @@ const plus = (a: Amount, b: Amount, times = 1): Amount => ({
 export class Ledger {
   private readonly folder: string;
   private readonly own = `${randomUUID()}.jsonl`;
-  private descriptor: number | undefined;
   private readonly offsets = new Map<string, number>();
   private readonly buffer = Buffer.alloc(2 ** 16);
   private total = NOTHING;
@@ -44,7 +44,7 @@ export class Ledger {
     evaluation: string,
     private readonly caps: Caps,
   ) {
-    this.folder = join(evaluation, 'spending');
+    this.folder = join(evaluation, SPENDING_FOLDER);
   }
 
   /** Waits while requests in flight may still make room. Gives the function that enters what it really cost. */
@@ -62,10 +62,6 @@ export class Ledger {
     };
   }
 
-  close() {
-    if (this.descriptor !== undefined) closeSync(this.descriptor);
-  }
-
   /** Enters the amount, or gives the cap that it would pass. */
   private tryFor(amount: Amount) {
     const passed = (total: Amount) => UNITS.find((unit) => total[unit] > (this.caps[unit] ?? Infinity));
@@ -81,8 +77,8 @@ export class Ledger {
 
   private enter(amount: Amount) {
     try {
-      if (this.descriptor === undefined) mkdirSync(this.folder, { recursive: true });
-      appendFileSync((this.descriptor ??= openSync(join(this.folder, this.own), 'a')), lineOf(amount));
+      // Opened for each line, since a network file system shows others only what has been closed.
+      appendFileSync(join(this.folder, this.own), lineOf(amount));
     } catch (error) {
       throw cannotWrite(this.folder, error);
     }
@@ -91,7 +87,6 @@ export class Ledger {
 
   private readOthers() {
     if (UNITS.every((unit) => this.caps[unit] === undefined)) return;
-    mkdirSync(this.folder, { recursive: true });
     for (const name of readdirSync(this.folder))
       if (name !== this.own && /^[\w-]+\.jsonl$/.test(name)) this.follow(name);
   }

@@ -40,11 +40,16 @@ export async function digestQuestions(questions: readonly Question[]) {
   );
 }
 
+export interface Scene {
+  media: string[];
+  sampling: Sampling;
+}
+
 /** Gives each question's frames. Those of the latest scene are kept at hand. */
 export function frameSource(frames: number, context: MediaContext) {
   const { store } = context;
   const limit = pLimit(2);
-  let latest: { key: string; loaded: Promise<{ media: string[]; sampling: Sampling }> } | undefined;
+  let latest: { key: string; loaded: Promise<Scene> } | undefined;
 
   async function load({ media: given }: Question) {
     // Images from inside the data file become files, from which a run can rebuild its frames.

@@ -85,8 +85,10 @@ async function price(host: Host, evaluating: Evaluating, { signal, onProgress }:
       total.calls.will++;
       continue;
     }
-    const history = new History(headerOf(experiment, unit, await framesOf(unit.question)));
-    const calls = await callsOf(host, experiment, { file, history }, variants, sources);
+    const scene = await framesOf(unit.question);
+    const history = new History(headerOf(experiment, unit, scene));
+    const entries = variants.map((variant) => ({ ...branchOf(manifest, variant), parent: null }));
+    const calls = await callsOf(host, experiment, { file, history }, entries, sources);
     total.runs[calls.will.size + calls.may.size > 0 ? 'changed' : 'kept']++;
     for (const kind of ['will', 'may', 'kept'] as const) total.calls[kind] += calls[kind].size;
     const before = [...calls.will.values(), ...calls.may.values()];
@@ -107,15 +109,14 @@ function isAdmitted({ agent, question: { text, choices } }: Unit, { options }: V
 }
 
 /** The calls of one run by their key, since variants share them, each with its counterpart in the earlier run. */
-async function callsOf(host: Host, experiment: Experiment, run: OpenRun, variants: Variant[], sources: History[]) {
+async function callsOf(host: Host, experiment: Experiment, run: OpenRun, entries: BranchEntry[], sources: History[]) {
   const calls = {
     will: new Map<string, Call | undefined>(),
     may: new Map<string, Call | undefined>(),
     kept: new Set<string>(),
   };
   const replaced = new Set<Call | undefined>();
-  for (const variant of variants) {
-    const entry = { ...branchOf(experiment.manifest, variant), parent: null };
+  for (const entry of entries) {
     const [source, old] = counterpart(sources, entry);
     for (const line of opening(experiment, run.history, entry)) run.history.apply(line);
     const branch = await replayDry(host, run, entry, { recall: recallFrom(sources) });

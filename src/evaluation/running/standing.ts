@@ -1,5 +1,5 @@
 import type { Progress } from '../../worker/api';
-import type { Answered } from './answerer';
+import { NOTHING, plus, type Amount } from './ledger';
 
 const REPORT_MS = 100;
 
@@ -18,14 +18,14 @@ export function duration(ms: number) {
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
 /** In the most telling unit that is known. */
-export function amount({ calls, tokens, dollars }: Answered['spent']) {
+export function amount({ calls, tokens, dollars }: Amount) {
   if (dollars > 0) return `$${dollars.toFixed(dollars < 0.1 ? 4 : 2)}`;
   return tokens > 0 ? `${compact.format(tokens)} tokens` : `${compact.format(Math.round(calls))} calls`;
 }
 
 /** Counts answers, and estimates the rest from those of this sitting. */
 export class Tally {
-  readonly spent = { calls: 0, tokens: 0, dollars: 0 };
+  spent = NOTHING;
   private readonly started = performance.now();
   private answered = 0;
   private failed = 0;
@@ -37,12 +37,10 @@ export class Tally {
     private readonly onProgress?: (standing: Standing) => void,
   ) {}
 
-  add(answers: number, failed: number, { calls, tokens, dollars }: Answered['spent']) {
+  add(answers: number, failed: number, spent: Amount) {
     this.answered += answers;
     this.failed += failed;
-    this.spent.calls += calls;
-    this.spent.tokens += tokens;
-    this.spent.dollars += dollars;
+    this.spent = plus(this.spent, spent);
   }
 
   report(remark?: string) {
@@ -52,7 +50,7 @@ export class Tally {
     if (now - this.reported < REPORT_MS && done < total) return;
     this.reported = now;
     const rest = (total - done) / answered;
-    const left = { calls: rest * spent.calls, tokens: rest * spent.tokens, dollars: rest * spent.dollars };
+    const left = plus(NOTHING, spent, rest);
     const parts = [
       `${done} of ${total}`,
       failed > 0 && `${failed} failed`,

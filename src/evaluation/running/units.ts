@@ -2,7 +2,6 @@
 import { join, resolve } from 'node:path';
 import { RunOptions } from '../../agents/options';
 import { findAgent } from '../../agents/registry';
-import type { Sampling } from '../../frame';
 import { digestOfBytes } from '../../graph/digest';
 import type { BranchEntry, Entry } from '../../graph/entries';
 import type { History } from '../../graph/history';
@@ -13,7 +12,7 @@ import type { Question } from '../benchmark';
 import type { Manifest, Variant } from '../format';
 import type { Experiment } from './experiment';
 import { RUNS_FOLDER } from './folder';
-import { sceneByScene } from './media';
+import { sceneByScene, type Scene } from './media';
 
 export interface Unit {
   question: Question;
@@ -37,16 +36,13 @@ const slugOf = (text: string) => text.replace(/[^\w-]+/g, '_').slice(0, 40);
 export const runNameOf = ({ question: { id }, agent, trial }: Unit) =>
   `${RUNS_FOLDER}/${slugOf(id).replace(/^-/, '_')}-${digestOfBytes(JSON.stringify(id)).slice(0, 12)}.${agent}.${trial}.retac`;
 
-export function headerOf(
-  { folder, manifest }: Experiment,
-  unit: Unit,
-  frames: { media: string[]; sampling: Sampling },
-) {
+export function headerOf({ folder, manifest }: Experiment, unit: Unit, { media, sampling }: Scene) {
   const { id, task, text, choices, truth, metric } = unit.question;
   return headerFor(join(folder, runNameOf(unit)), findAgent(unit.agent), {
     question: text,
     choices,
-    ...frames,
+    media,
+    sampling,
     trial: unit.trial,
     truth: { benchmark: manifest.benchmark, question: id, task, answer: truth, metric },
   });
@@ -58,7 +54,12 @@ export function branchOf(manifest: Manifest, variant: Variant) {
   const place = variantsOf(manifest, variant).indexOf(variant);
   const lineage =
     place === 0 ? { id: FIRST_BRANCH, parent: null } : { id: `v${place}-${slugOf(name)}`, parent: FIRST_BRANCH };
-  return unedited({ ...lineage, label: name, options: RunOptions.parse(variant.options), templates });
+  return unedited({
+    ...lineage,
+    label: name,
+    options: RunOptions.parse(variant.options),
+    templates,
+  });
 }
 
 /** The entries that begin a branch. */

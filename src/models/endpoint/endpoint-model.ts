@@ -21,6 +21,9 @@ export interface Surroundings {
   signal?: AbortSignal | undefined;
 }
 
+/** By image size. They last as long as their frame does: for a run, or for an evaluation's scene. */
+const encoded = new WeakMap<ShownFrame, Map<number, Promise<Buffer>>>();
+
 /** A language model behind an OpenAI-compatible endpoint. */
 export class EndpointModel implements Model {
   constructor(
@@ -52,7 +55,8 @@ export class EndpointModel implements Model {
 
   async answer<Reply>(question: Question<Reply>, context: CallContext) {
     const endpoint = await this.surroundings.endpoint(this.spec);
-    const opening = await this.opening(question);
+    const pictures = await Promise.all(question.frames.map((frame) => this.picture(frame)));
+    const opening: Message = { role: 'user', content: [{ type: 'text', text: promptOf(question) }] };
     const malformed = context.earlierTries.filter(({ outcome }) => outcome === 'malformed');
     // A resumed call goes on after its recorded tries; one that had used them all up starts afresh.
     let last = malformed.length % TRIES > 0 ? malformed.at(-1) : undefined;
@@ -62,6 +66,7 @@ export class EndpointModel implements Model {
         role: question.role,
         schema: portable(question.replySchema),
         messages: [opening, ...correction(last)],
+        pictures,
         frames: question.frames,
         imageSize: this.imageSize,
         seed: seedOf(this.spec, context, index),
@@ -86,21 +91,28 @@ export class EndpointModel implements Model {
   }
 
   /** Frames come first and are the same bytes in every call, so that a server's prefix cache hits. */
-  private async opening(question: Question): Promise<Message> {
-    const frames = await Promise.all(
-      question.frames.map(async (frame) => {
-        const jpeg = await this.surroundings.readFrame(frame, this.imageSize);
-        return [
-          {
-            type: 'text' as const,
-            text: `Frame ${frame.id}${frame.time === null ? '' : ` (${frame.time.toFixed(2)} s)`}`,
-          },
-          { type: 'image_url' as const, image_url: { url: `data:image/jpeg;base64,${jpeg.toString('base64')}` } },
-        ];
-      }),
-    );
-    return { role: 'user', content: [...frames.flat(), { type: 'text', text: promptOf(question) }] };
+  private picture(frame: ShownFrame) {
+    const { imageSize } = this;
+    const sizes = encoded.get(frame) ?? new Map<number, Promise<Buffer>>();
+    const picture =
+      sizes.get(imageSize) ??
+      this.surroundings.readFrame(frame, imageSize).then(
+        (jpeg) => partsOf(frame, jpeg),
+        (error: unknown) => {
+          sizes.delete(imageSize);
+          throw error;
+        },
+      );
+    encoded.set(frame, sizes.set(imageSize, picture));
+    return picture;
   }
+}
+
+/** Written out by hand, since none of it needs escaping and looking for that is most of a call's work. */
+function partsOf({ id, time }: ShownFrame, jpeg: Buffer) {
+  const label = `{"type":"text","text":"Frame ${id}${time === null ? '' : ` (${time.toFixed(2)} s)`}"}`;
+  const image = `{"type":"image_url","image_url":{"url":"data:image/jpeg;base64,${jpeg.toString('base64')}"}}`;
+  return Buffer.from(`${label},${image},`, 'latin1');
 }
 
 /** The shape is spelt out because some servers enforce a schema without showing it to the model. */

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import OpenAI, { APIConnectionTimeoutError, APIError } from 'openai';
+import OpenAI, { APIError } from 'openai';
 import pRetry from 'p-retry';
-import { Agent, fetch } from 'undici';
 import { cancelled, failure, RetacError, rootCause } from '../../errors';
 import type { Frame } from '../../frame';
 import type { Try } from '../../graph/entries';
@@ -11,6 +10,7 @@ import type { Connection, ModelSpec } from '../spec';
 import { FREE, type Traffic } from '../traffic';
 import { explain, isPassing, isPushback, LONGEST_WAIT_MS, refusedField, SMALLER, type Refusal } from './refusals';
 import { Completion, droppedFrames, textOf, usageOf } from './reply';
+import { lightFetch, payloadOf } from './transport';
 import { worstCase } from './worst-case';
 
 export type Message = OpenAI.ChatCompletionMessageParam;
@@ -20,6 +20,8 @@ export interface Exchange {
   role: string;
   schema: JsonSchema;
   messages: Message[];
+  /** Content parts that go ahead of the first message's own, as JSON with a comma after each. */
+  pictures?: readonly Buffer[];
   frames: readonly Frame[];
   imageSize: number;
   seed?: number | undefined;
@@ -30,9 +32,6 @@ export interface Exchange {
 const RETRIES = 3;
 /** In a crowd, the same call can be turned away several times while others get through. */
 const CROWDED_RETRIES = 7;
-
-// Node's own fetch gives up after five minutes without headers, which a CPU server can exceed.
-const patient = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 
 class Refused extends Error {
   constructor(readonly refusal: Refusal) {
@@ -63,8 +62,7 @@ export class Endpoint {
       maxRetries: 0,
       timeout: this.timeoutMs,
       defaultHeaders: connection.apiKey ? {} : { Authorization: null },
-      fetch: fetch as unknown as typeof globalThis.fetch,
-      fetchOptions: { dispatcher: patient as never, redirect: 'manual' },
+      fetch: lightFetch,
     });
   }
 
@@ -148,7 +146,7 @@ export class Endpoint {
     const started = performance.now();
     const elapsed = () => Math.round(performance.now() - started);
     try {
-      const completion = await this.post(body, exchange.signal);
+      const completion = await this.post(body, exchange);
       return { body, completion, usage: usageOf(completion, this.connection.prices), ms: elapsed() };
     } catch (error) {
       const refusal = this.refusalOf(error);
@@ -157,15 +155,14 @@ export class Endpoint {
     }
   }
 
-  private async post(body: object, cancel: AbortSignal | undefined) {
-    // The client's own timeout ends with the headers; this one covers a body that never ends.
-    const timeout = AbortSignal.timeout(this.timeoutMs);
-    const signal = AbortSignal.any(cancel ? [cancel, timeout] : [timeout]);
-    const raw = await this.client.chat.completions
-      .create(body as OpenAI.ChatCompletionCreateParamsNonStreaming, { signal })
-      .catch((error: unknown) => {
-        throw timeout.aborted ? new APIConnectionTimeoutError() : error;
-      });
+  private async post(body: Record<string, unknown>, { pictures = [], signal }: Exchange) {
+    // The client never takes its listener off a signal, and the caller's may outlive thousands of requests.
+    const own = new AbortController();
+    const cancel = () => own.abort();
+    signal?.addEventListener('abort', cancel);
+    const raw = await this.client
+      .post('/chat/completions', { ...payloadOf(body, pictures), signal: own.signal })
+      .finally(() => signal?.removeEventListener('abort', cancel));
     const completion = Completion.safeParse(raw).data;
     if (completion?.choices?.length && !completion.error) return completion;
     const code = completion?.error?.code;

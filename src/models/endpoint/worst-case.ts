@@ -7,6 +7,7 @@ import { priced } from './reply';
 
 /** What a chat template adds around the messages. */
 const TEMPLATE_TOKENS = 256;
+const LABEL_TOKENS = 32;
 
 /** A token is a byte of text at least, and 14x14 pixels at least, though a small picture may be enlarged. */
 export function worstCase(
@@ -18,7 +19,7 @@ export function worstCase(
   );
   const tokensOf = ({ width, height }: Frame) => {
     const scale = Math.min(1, imageSize / Math.max(width, height));
-    return Math.max(2048, Math.ceil((width * height * scale ** 2) / 14 ** 2));
+    return LABEL_TOKENS + Math.max(2048, Math.ceil((width * height * scale ** 2) / 14 ** 2));
   };
   const written = sum([...texts, JSON.stringify(schema)].map((text) => Buffer.byteLength(text)));
   const input = TEMPLATE_TOKENS + written + sum(frames.map(tokensOf));

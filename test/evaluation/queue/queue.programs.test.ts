@@ -1,0 +1,104 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
+import { retac } from '../../support/cli';
+import { redisServer } from '../../support/redis';
+import { Raw } from '../../support/scripted-endpoint';
+import { CALLS_EACH, commandsFor } from '../running/killing';
+
+const SIZE = 12;
+const AT_ONCE = 2;
+
+async function fleet(onCall) {
+  const redis = await redisServer();
+  onTestFinished(redis.kill);
+  const commands = await commandsFor(SIZE, onCall);
+  const workers = {};
+  async function hire(...keys) {
+    for (const key of keys) {
+      const flags = ['--queue', redis.url, '--base-url', commands.endpoint.url, '--concurrency', String(AT_ONCE)];
+      workers[key] = commands.command(['worker', ...flags], { OPENAI_API_KEY: key });
+    }
+    await Promise.all(keys.map((key) => once(workers[key].child.stderr, 'data')));
+  }
+  return {
+    ...commands,
+    redis,
+    workers,
+    hire,
+    queueing: (...more) => commands.evaluating('--queue', redis.url, ...more),
+  };
+}
+
+const keyOf = ({ headers }) => headers.authorization.replace('Bearer ', '');
+
+test('workers use their own endpoint and key, keep one cap between them, and outlive the command', async () => {
+  let running;
+  const { hire, queueing, endpoint, workers, expectEachOnce } = await fleet(async (count) => {
+    if (count === 50) running.child.kill('SIGKILL');
+    await sleep(20);
+  });
+  await hire('first', 'second');
+  expect(await queueing('--cap-calls', '30')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/cap on calls/),
+  });
+  expect(endpoint.calls.length).toBeLessThanOrEqual(30);
+  expect((await (running = queueing())).status).toBeNull();
+  expect((await queueing()).status).toBe(0);
+  expectEachOnce();
+  expect([endpoint.calls.length, new Set(endpoint.calls.map(keyOf))]).toEqual([
+    SIZE * CALLS_EACH,
+    new Set(['first', 'second']),
+  ]);
+  workers.first.child.kill('SIGTERM');
+  expect((await workers.first).status).toBe(0);
+});
+
+test("a killed worker's questions go to another", async () => {
+  const { hire, queueing, endpoint, workers, expectEachOnce } = await fleet((count, call) => {
+    if (keyOf(call) === 'doomed' && call.role === 'reasoner') workers.doomed.child.kill('SIGKILL');
+  });
+  await hire('doomed', 'other');
+  expect([(await queueing()).status, (await workers.doomed).status]).toEqual([0, null]);
+  expectEachOnce();
+  expect(endpoint.calls.length).toBeLessThanOrEqual(SIZE * CALLS_EACH + AT_ONCE);
+});
+
+test('Redis is killed and comes back empty, and no call is made twice', async () => {
+  const { hire, queueing, endpoint, redis, expectEachOnce } = await fleet(async (count) => {
+    if (count !== 20) return;
+    await redis.kill();
+    setTimeout(redis.start, 1500);
+  });
+  await hire('first', 'second');
+  expect((await queueing()).status).toBe(0);
+  expectEachOnce();
+  expect(endpoint.calls).toHaveLength(SIZE * CALLS_EACH);
+});
+
+test('a worker with a wrong key quits, and the command stops when no worker is left', async () => {
+  const { hire, queueing, workers } = await fleet((_, call) =>
+    keyOf(call) === 'wrong' ? new Raw({ error: { message: 'No.' } }, 401) : undefined,
+  );
+  await hire('wrong');
+  const told = { status: 1, stderr: expect.stringMatching(/refused the key/) };
+  expect([await queueing(), await workers.wrong]).toMatchObject([told, told]);
+  await hire('right');
+  expect((await queueing('--json')).json()).toMatchObject({ questions: SIZE, failed: 0 });
+});
+
+test('without Redis both commands say so, and hide its password; Ctrl+C ends them while it is away', async () => {
+  const { redis, hire, queueing, workers, folder } = await fleet(async (count) => {
+    if (count === 1) await redis.kill().then(() => running.child.kill('SIGINT'));
+  });
+  await hire('first');
+  const running = queueing();
+  expect(await running).toMatchObject({ status: 1, stderr: expect.stringMatching(/Cancelled/) });
+  workers.first.child.kill('SIGINT');
+  expect((await workers.first).status).toBe(0);
+
+  const secret = redis.url.replace('//', '//me:hunter2@');
+  for (const { status, stderr } of [await queueing(), await retac(folder, ['worker', '--queue', secret])])
+    expect([status, /queue does not answer/.test(stderr), stderr.includes('hunter2')]).toEqual([1, true, false]);
+});
