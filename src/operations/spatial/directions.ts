@@ -61,7 +61,7 @@ export const computeRelDir = spatial({
     const standing = observerAt(at.center, forward, upOf(up ?? implied, surroundings.space));
     if (right && dot(right, standing.axes[0]) <= 0) refuse('`right` is not to the right of `forward`, seen from `up`.');
     const direction = directionOf(toObserver(standing, to.center), back_angle);
-    return { ...direction, target: to.center, pose: poseOf(standing), ...subjects(to, at) };
+    return { ...direction, target: to.center, pose: poseOf(standing), ...subjects(to, at), objects: [to.object] };
   },
   ...shared,
   shapes: (record) => shapesOf(record.pose, record, record.objects[0]),

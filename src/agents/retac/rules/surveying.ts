@@ -65,7 +65,7 @@ function stepsFor(question: Measurement): Planned[] {
           measuring(
             'compute_rel_dir',
             { target: third, observer: pose('position'), forward: pose('forward'), back_angle: question.backAngle },
-            `The turn that faces the ${third}`,
+            `The clockwise turn that faces the ${third}`,
           ),
         ];
       default:
@@ -130,7 +130,7 @@ const READERS = new Map<string, (record: Measured, need: string) => Found | unde
   ['compute_distance', (record) => length('distance', record)],
   ['compute_closest_point_distance', (record) => length('distance', record)],
   ['observer_pose', () => ({ tool_field: 'forward', unit: null })],
-  ['compute_rel_dir', () => ({ tool_field: 'turn_angle_deg', unit: 'degrees to the right' })],
+  ['compute_rel_dir', () => ({ tool_field: 'turn_angle_deg', unit: 'degrees' })],
 ]);
 
 export const isMeasuring = (operation: string) => READERS.has(operation);
