@@ -1,4 +1,13 @@
 import { readdirSync } from 'node:fs';
+import { register } from 'node:module';
+
+// Templates are imported as text, which the build and vitest each arrange in their own way.
+const MARKDOWN = `import { readFileSync } from 'node:fs';
+export const load = (url, context, next) =>
+  url.endsWith('.md')
+    ? { format: 'module', shortCircuit: true, source: 'export default ' + JSON.stringify(readFileSync(new URL(url), 'utf8')) }
+    : next(url, context);`;
+register(`data:text/javascript,${encodeURIComponent(MARKDOWN)}`);
 
 // `npm run bench -- frames` runs frames.bench.ts alone.
 const wanted = process.argv.slice(2);

@@ -75,7 +75,7 @@ async function typeQuestion(title: string, value: string): Promise<string | unde
     value,
     prompt:
       model === RULES && agent === Asking.shape.agent.parse(undefined)
-        ? 'Your question. The built-in rules know which object appears first, and in what order.'
+        ? 'Your question. The built-in rules know order of appearance, counts, sizes, distances and directions.'
         : plainNotice(`Your question, for the ${agent} agent${model === RULES ? '' : ` with ${model}`}.`),
     buttons: [{ iconPath: new vscode.ThemeIcon('hubot'), tooltip: `Choose another agent than ${agent}` }],
     ignoreFocusOut: true,

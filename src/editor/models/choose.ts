@@ -32,7 +32,11 @@ export async function pickModel(workbench: Workbench, title: string) {
     ...namedModels(workbench.context)
       .filter(isLocalName)
       .map((name) => ({ name, label: withoutIcons(name), description: 'llama.cpp' })),
-    { name: RULES, label: 'Built-in rules', description: 'No key; only which object appears first, or in what order' },
+    {
+      name: RULES,
+      label: 'Built-in rules',
+      description: 'No key; only order, counts, sizes, distances and directions',
+    },
   ];
   const options: Option[] = [
     ...models
