@@ -57,9 +57,7 @@ export function soughtIn(nodes: readonly NodeView[]) {
   return nodes.flatMap((node) => {
     const { kind, replaced, value } = node;
     if (kind !== 'record' || replaced || !isRecord(value) || !Array.isArray(value.detections)) return [];
-    const named = [value.detections, value.unsearched]
-      .flat()
-      .flatMap((one: unknown) => (isRecord(one) ? [one.object] : []));
+    const named = [value.detections, value.unsearched].flat().flatMap((one) => (isRecord(one) ? [one.object] : []));
     const objects = new Set([...Object.keys(isRecord(value.first_frames) ? value.first_frames : {}), ...named]);
     return [...objects].flatMap((object) => (typeof object === 'string' ? [{ node, object }] : []));
   });

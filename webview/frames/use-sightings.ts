@@ -44,7 +44,7 @@ export function useSightings(snapshot: Snapshot) {
     colourOf,
     inFrame: boxes.filter(({ frame_id }) => frame_id === frame?.id),
     marks: marksOf(selected, nodes).filter((mark) => mark.frame === frame?.id),
-    stepFrame(this: void, by: number) {
+    stepFrame: (by: number) => {
       if (frame) setState({ frame: Math.min(Math.max(frame.id + by, 1), frames.length) });
     },
   };

@@ -78,7 +78,9 @@ function SceneView({ snapshot, scene }: { snapshot: Snapshot; scene: Scene }) {
   const { frame, colourOf, stepFrame } = useSightings(snapshot);
   const holder = useRef<HTMLDivElement>(null);
   const [gridStep, setGridStep] = useState<number>();
-  useEffect(() => void (stage && holder.current?.append(stage.element)), [stage]);
+  useEffect(() => {
+    if (stage) holder.current?.append(stage.element);
+  }, [stage]);
   useEffect(() => {
     const drawing = requestAnimationFrame(() =>
       setGridStep(stage?.show({ scene, frame: frame?.id, colourOf }, points)),

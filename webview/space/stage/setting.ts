@@ -44,11 +44,20 @@ export function settingOf(scene: Scene, points: DrawnPoints | undefined): Settin
     return measured([fromAxes(level, [cos, sin, 0]), up, fromAxes(level, [sin, -cos, 0])], scene, points);
   };
   const first = turned(0);
-  // Shapes alone keep their own forward. A room lies along the pane, with the side that was seen most at the back.
+  // Shapes alone keep their own forward.
   if (!points) return first;
-  const quarters = first.most[0] - first.least[0] >= first.most[2] - first.least[2] ? 0 : 1;
-  const wide = turned(quarters);
-  return dot(mean(normals), wide.axes[2]) < 0 ? turned(quarters + 2) : wide;
+
+  // What was measured lies across the pane, and in front. Failing that the room does, with its best seen side behind.
+  const lines = shapes.flatMap(({ shape }) => (shape.kind === 'line' && !shape.closed ? [shape.through] : []));
+  const ends = lines.flatMap((line) => [...line.slice(0, 1), ...line.slice(-1)]);
+  const reach = (axis: 0 | 2) => {
+    const along = ends.map((end) => dot(end, first.axes[axis]));
+    return ends.length > 0 ? Math.max(...along) - Math.min(...along) : first.most[axis] - first.least[axis];
+  };
+  const quarters = reach(0) >= reach(2) ? 0 : 1;
+  const { axes, least, most } = turned(quarters);
+  const nearness = ends.length > 0 ? dot(mean(ends), axes[2]) - (least[2] + most[2]) / 2 : dot(mean(normals), axes[2]);
+  return turned(nearness < 0 ? quarters + 2 : quarters);
 }
 
 function measured(axes: vectors.Axes, { shapes }: Scene, points: DrawnPoints | undefined): Setting {

@@ -12,11 +12,11 @@ import { gridStepOf, settingOf, type Setting } from './setting';
 export type StageListener = (drawn: Drawn) => void;
 
 /** In degrees. So narrow a lens, from far above, gives a plan with next to no perspective. */
-const VIEWS = { whole: { fov: 26, tilt: 48, turn: 32 }, above: { fov: 3, tilt: 0.01, turn: 0 } };
+const VIEWS = { whole: { fov: 30, tilt: 56, turn: 16 }, above: { fov: 3, tilt: 0.01, turn: 0 } };
 export type View = keyof typeof VIEWS;
 
 /** The share of the pane that a fitted scene takes. The rest is for labels. */
-const FILL = 0.92;
+const FILL = 0.96;
 const TURN = MathUtils.degToRad(10);
 const SLIDE = 40;
 const ARROWS: Partial<Record<string, [number, number]>> = {
