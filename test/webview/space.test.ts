@@ -85,7 +85,7 @@ describe('a scene stands', () => {
     const positions = Float32Array.from(along.flatMap((by) => [-wall[2] * by, 0, wall[0] * by]));
     const normals = Int8Array.from(along.flatMap(() => wall.map((part) => 127 * part)));
     const setting = settingOf({ gravity: [0, 1, 0], shapes: [] }, { positions, normals });
-    expect(angleBetween(setting.axes[0], wall)).toBeLessThan(1);
+    expect(angleBetween(setting.axes[2], wall)).toBeLessThan(1);
     expect([Math.round(setting.span), gridStepOf(setting)]).toEqual([5, 1]);
   });
 });
