@@ -4,16 +4,16 @@ import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Worker } from 'bullmq';
 import { failure, inputError, messageOf } from '../../errors';
-import type { Host } from '../../runs/host';
+import { storeOf, type Host } from '../../runs/host';
 import { parseInput } from '../../validation';
 import { findBenchmark } from '../benchmarks/registry';
 import { MANIFEST_FILE } from '../format';
 import type { Answered } from '../running/answerer';
-import { answererFor } from '../running/evaluate';
 import { RELEASE } from '../running/experiment';
 import { readExperiment } from '../running/folder';
 import { NOTHING } from '../running/ledger';
 import { digestQuestions } from '../running/media';
+import { answererFor } from '../running/readiness';
 import { Concurrency } from '../running/request';
 import { connect, Order, QUEUE, sittingIn, soon, type Reply } from './protocol';
 
@@ -88,6 +88,7 @@ async function joinSitting(host: Host, folder: string, { caps }: Order, concurre
       'Install the same one.',
     );
   const answerer = await answererFor(host, experiment, { concurrency, caps }, { signal });
+  await storeOf(host).noteBorrower(folder);
   const all = await findBenchmark(benchmark).read(
     resolve(folder, data),
     media === null ? undefined : resolve(folder, media),

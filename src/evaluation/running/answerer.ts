@@ -14,6 +14,7 @@ import { admit } from '../../runs/settings';
 import { Locked } from '../../storage/lock';
 import { RunWriter } from '../../storage/run-writer';
 import { listed } from '../../text';
+import type { Question } from '../benchmark';
 import type { Outcome, Variant } from '../format';
 import type { Experiment } from './experiment';
 import { Governor } from './governor';
@@ -41,6 +42,8 @@ export interface Workforce {
   /** Set when it can do no more. */
   readonly stopped: string | undefined;
   answer(unit: Unit): Promise<Answered>;
+  /** Told what the next scene is, so that the endpoint need not wait while a video is decoded. */
+  expect?(question: Question): void;
   close?(): Promise<void>;
 }
 
@@ -105,6 +108,11 @@ export class Answerer implements Workforce {
       opened?.writer.close();
     }
     return { outcomes, spent: opened ? plus(spentIn(opened.writer.history), opened.before, -1) : NOTHING };
+  }
+
+  expect(question: Question) {
+    // A fault is told when the question's turn comes.
+    this.framesOf(question).catch(() => undefined);
   }
 
   /** Such a question has not failed: it has yet to be answered. */

@@ -2,7 +2,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { version } from '../../../package.json';
-import { RunOptions } from '../../agents/options';
 import { findAgent } from '../../agents/registry';
 import { inputError } from '../../errors';
 import { groupBy } from '../../lists';
@@ -40,9 +39,6 @@ export interface Experiment {
 }
 
 export const RELEASE = version;
-
-export const modelsIn = ({ variants }: Manifest) =>
-  variants.flatMap(({ options }) => modelsOf(RunOptions.parse(options)));
 
 export async function planExperiment(host: Host, request: Request, signal?: AbortSignal) {
   const { data, media, frames, trials, reuse } = request;

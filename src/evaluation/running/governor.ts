@@ -1,9 +1,6 @@
-import { failure, inputError, RetacError } from '../../errors';
+import { failure, RetacError } from '../../errors';
 import type { Usage } from '../../graph/entries';
-import { isLocalName } from '../../models/local';
-import { RULES, type ModelSpec } from '../../models/spec';
 import { FREE, type Sent, type Traffic } from '../../models/traffic';
-import type { Host } from '../../runs/host';
 import { Ledger } from './ledger';
 import type { Caps } from './request';
 import { Throttle } from './throttle';
@@ -95,17 +92,4 @@ export class Governor implements Traffic {
   }
 }
 
-const countsTokens = ({ tokens, dollars }: Caps) => tokens !== undefined || dollars !== undefined;
-
-/** Throws if a cap is set for which some model's worst case is not known. */
-export async function requireWorstCases({ models }: Host, specs: readonly ModelSpec[], caps: Caps) {
-  for (const spec of countsTokens(caps) ? specs : []) {
-    const isFree = isLocalName(spec.name);
-    if (spec.name === RULES || (isFree && caps.tokens === undefined)) continue;
-    const remedy = 'Add that to its profile (see docs/models.md), or cap calls instead.';
-    if (spec.maxTokens === undefined)
-      throw inputError(`No cap on tokens or money can hold while ${spec.name} has no maxTokens.`, remedy);
-    if (caps.dollars !== undefined && !isFree && !(await models.connection(spec)).prices)
-      throw inputError(`No cap on money can hold while ${spec.name} has no prices.`, remedy);
-  }
-}
+export const countsTokens = ({ tokens, dollars }: Caps) => tokens !== undefined || dollars !== undefined;

@@ -8,7 +8,7 @@ import { findMedia } from '../../storage/media';
 import { brief, count } from '../../text';
 import type { Question } from '../benchmark';
 
-const mediaKey = ({ id, media }: Question) => JSON.stringify(Array.isArray(media) ? media : id);
+export const mediaKey = ({ id, media }: Question) => JSON.stringify(Array.isArray(media) ? media : id);
 
 /** Questions on the same media follow each other, so that its frames, boxes and geometry are made once. */
 export const sceneByScene = (questions: readonly Question[]) => [...groupBy(questions, mediaKey).values()].flat();
@@ -45,11 +45,11 @@ export interface Scene {
   sampling: Sampling;
 }
 
-/** Gives each question's frames. Those of the latest scene are kept at hand. */
+/** Gives each question's frames. Those of the two latest scenes are kept at hand. */
 export function frameSource(frames: number, context: MediaContext) {
   const { store } = context;
   const limit = pLimit(2);
-  let latest: { key: string; loaded: Promise<Scene> } | undefined;
+  const latest = new Map<string, Promise<Scene>>();
 
   async function load({ media: given }: Question) {
     // Images from inside the data file become files, from which a run can rebuild its frames.
@@ -59,7 +59,9 @@ export function frameSource(frames: number, context: MediaContext) {
   }
   return (question: Question) => {
     const key = mediaKey(question);
-    if (latest?.key !== key) latest = { key, loaded: limit(load, question) };
-    return latest.loaded;
+    const scene = latest.get(key) ?? limit(load, question);
+    latest.set(key, scene);
+    for (const old of [...latest.keys()].slice(0, -2)) latest.delete(old);
+    return scene;
   };
 }

@@ -1,3 +1,4 @@
+import { Try } from '../../graph/entries';
 import type { History, Journal } from '../../graph/history';
 
 /** Stands where a branch's id would, so that no branch counts a copied call as newly spent. */
@@ -9,7 +10,7 @@ export const recallFrom = (others: readonly History[]) => (key: string, journal:
   const call = other?.results.get(key)?.call;
   if (!other || call === undefined) return;
   const { request, tries = [], ms = 0 } = other.calls.get(call) ?? {};
-  const made = tries.map(({ branch: _, ...one }) => one);
+  const made = tries.map((one) => Try.parse(one));
   const accepted = made.at(-1)?.outcome === 'accepted' ? made.pop() : undefined;
   const results = [...other.results].filter(
     ([its, result]) => result.call === call && !journal.history.results.has(its),

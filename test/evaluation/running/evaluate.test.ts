@@ -85,7 +85,7 @@ test.each([
     {},
     /missing for 1 question of 2:\n.*gone.mp4 does not exist/,
   ],
-  [(rows) => rows.map(({ question: _, ...row }) => row), {}, /question/],
+  [(rows) => rows.map((row) => ({ ...row, question: undefined })), {}, /question/],
   [(rows) => [...rows, rows[0]], {}, /id/],
   [(rows) => rows, { ids: ['7'] }, /lacks 1 id: 7/],
   [(rows) => rows, { variants: [{ name: 'a' }, { name: 'a' }] }, /Two variants are named "a"/],
