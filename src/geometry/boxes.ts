@@ -52,7 +52,7 @@ const STRAY = 0.005;
 
 /** The lowest and highest of the points along each axis, strays aside. */
 export function boundsAlong(axes: Axes, points: readonly Vec3[]) {
-  const along = axes.map((axis) => points.map((point) => dot(point, axis)));
+  const along = axes.map(([x, y, z]) => points.map((point) => x * point[0] + y * point[1] + z * point[2]));
   const ranked = (rank: number) =>
     perAxis((axis) => {
       const values = along[axis] ?? [];

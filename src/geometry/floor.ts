@@ -51,7 +51,7 @@ export function floorOutline(cloud: Cloud, cameras: ReadonlyMap<number, WorldPoi
   const seen = cloud.frames.flatMap((frame) => {
     const points = sampleOf(frame, 10_000 / cloud.frames.length).map((point) => alongAxes(axes, point));
     const camera = cameras.get(frame.frame);
-    if (!camera) return points;
+    if (!camera) return [];
     const [x, y, z] = alongAxes(axes, camera);
     const between = (share: number, [a, b]: Vec3): Vec3 => [x + (a - x) * share, y + (b - y) * share, z];
     return [...points, ...points.filter((_, at) => at % 3 === 0).map((point, at) => between((at % 5) / 5, point))];

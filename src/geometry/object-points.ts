@@ -6,8 +6,9 @@ import { cameraCenter, fromCamera, toCamera, unproject } from './cameras';
 import type { FramePoints } from './cloud';
 import type { Floor } from './floor';
 import { Patch, type Cell, type Rectangle, type View } from './patch';
+import { FLATNESS, planesAround } from './planes';
 import type { Vec3 } from './space';
-import { cross, dot, normalize, pointAt, subtract, type WorldPoint } from './vectors';
+import { pointAt, type WorldPoint } from './vectors';
 
 /** Fewer points than this place nothing. */
 const FEWEST = 3;
@@ -40,8 +41,6 @@ export function objectPoints(view: View, [x0, y0, x1, y1]: Rectangle, setting: S
   return setting.dense ? fromDepth(view, box, setting) : fromFeatures(view, box);
 }
 
-/** How far from a plane, as a share of its depth, a point of it may lie. */
-const FLATNESS = 0.012;
 /** What spans less of its box than this, both across and down, may be only a piece of the object or an intruder. */
 const MOST = 0.7;
 /** A surface with this share of its cells in the box ends there. */
@@ -51,61 +50,23 @@ function fromDepth(view: View, box: Rectangle, { up, floor }: Setting) {
   const patch = new Patch(view, box, up);
   const above = patch.cells.filter(({ level }) => !floor || level > floor.level + floor.thickness);
   const planes = up ? planesAround(patch, above, up, cameraCenter(view.extrinsics)) : [];
-  const without = (background: typeof planes) =>
-    above.filter((cell) => !background.some(({ cells }) => cells.has(cell)));
   // An object may be flush with a wall as a door is, with a table as a book is, or with the floor as a rug is.
-  const tries = [
-    () => without(planes),
-    () => without(planes.filter(({ isLevel }) => isLevel)),
-    () => above,
-    () => patch.cells,
-  ];
+  const tries = [planes, planes.filter(({ isLevel }) => isLevel), [], undefined];
   let best: ReturnType<typeof likeliest>;
-  for (const cells of tries) {
-    const next = likeliest(patch.surfaces(cells()), box, view);
+  for (const background of tries) {
+    const cells = background
+      ? patch.without(
+          above,
+          background.map((plane) => plane.cells),
+        )
+      : patch.cells;
+    const next = likeliest(patch.surfaces(cells), box, view);
     // Or the little that was found is all that shows of it, behind what this try let in.
     if (best && next && next.depth < best.depth * (1 - FLATNESS) && next.enclosed < ENCLOSED) break;
     best = next ?? best;
     if (best && Math.max(...best.span) >= MOST) break;
   }
   return best?.cells.map(({ point }) => point) ?? [];
-}
-
-/** The walls and the table tops that run into the box from around it. */
-function planesAround(patch: Patch, cells: readonly Cell[], up: Vec3, eye: WorldPoint) {
-  const around = thinned(
-    cells.filter(({ inside }) => !inside),
-    80,
-  );
-  const planes: { isLevel: boolean; cells: Set<Cell> }[] = [];
-  for (let unexplained = around; planes.length < 3;) {
-    const { holds, count, isLevel } = widestPlane(unexplained, up, eye);
-    if (count < Math.max(around.length * 0.1, 6)) break;
-    const held = cells.filter(holds);
-    // A wall shows through gaps. A table's level may also slice the object further on, as it does a chair's back.
-    const reaching = isLevel ? patch.surfaces(held).filter((surface) => surface.some(({ inside }) => !inside)) : [held];
-    planes.push({ isLevel, cells: new Set(reaching.flat()) });
-    unexplained = unexplained.filter((cell) => !holds(cell));
-  }
-  return planes;
-}
-
-/** The level or upright plane that holds most of the cells, among a fixed choice, so that the result never varies. */
-function widestPlane(cells: readonly Cell[], up: Vec3, eye: WorldPoint) {
-  let best = { holds: (_: Cell) => false, count: 0, isLevel: false };
-  thinned(cells, 10).forEach(({ point, depth }, at, chosen) => {
-    const walls = [1, 3].map((skip) => cross(subtract(chosen[(at + skip) % chosen.length]?.point ?? point, point), up));
-    for (const normal of [up, ...walls.map(normalize)]) {
-      const offset = dot(normal, point);
-      // A plane that is seen edge on holds a whole row or column of cells, whatever they show.
-      if (Math.abs(dot(normal, eye) - offset) < depth * (normal === up ? 0.08 : 0.3)) continue;
-      const holds = (cell: Cell) => Math.abs(dot(normal, cell.point) - offset) < FLATNESS * cell.depth;
-      let count = 0;
-      for (const cell of cells) if (holds(cell)) count++;
-      if (count > best.count) best = { holds, count, isLevel: normal === up };
-    }
-  });
-  return best;
 }
 
 /** The shares of the box's width and height that the cells span. */

@@ -100,6 +100,12 @@ export class Patch {
     return Math.abs(a.depth - b.depth) <= depth * ((isLevel ? LEVEL_SLOPE : SLOPE) * this.width + NOISE);
   }
 
+  without(cells: readonly Cell[], groups: readonly Cell[][]) {
+    const taken = new Uint8Array(this.grid.length);
+    for (const group of groups) for (const { index } of group) taken[index] = 1;
+    return cells.filter(({ index }) => !taken[index]);
+  }
+
   /** These cells, in groups that hang together with no jump in depth. */
   surfaces(cells: readonly Cell[]) {
     const open = new Uint8Array(this.grid.length);

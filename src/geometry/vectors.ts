@@ -15,20 +15,17 @@ export type ObserverPoint = PointIn<'observer'>;
 /** Three unit vectors at right angles: the rows of the rotation into their frame. */
 export type Axes = [Vec3, Vec3, Vec3];
 
-function made(write: (out: Vec3) => unknown) {
-  const out: Vec3 = [0, 0, 0];
-  write(out);
-  return out;
-}
+/** Doubles from the start: arrays that begin as whole numbers slow every function that meets both kinds. */
+const blank = (): Vec3 => [NaN, NaN, NaN];
 
-export const add = (a: Vec3, b: Vec3) => made((out) => vec3.add(out, a, b));
-export const subtract = (a: Vec3, b: Vec3) => made((out) => vec3.subtract(out, a, b));
-export const scale = (a: Vec3, by: number) => made((out) => vec3.scale(out, a, by));
+export const add = (a: Vec3, b: Vec3) => vec3.add(blank(), a, b) as Vec3;
+export const subtract = (a: Vec3, b: Vec3) => vec3.subtract(blank(), a, b) as Vec3;
+export const scale = (a: Vec3, by: number) => vec3.scale(blank(), a, by) as Vec3;
 export const negate = (a: Vec3) => subtract([0, 0, 0], a);
-export const cross = (a: Vec3, b: Vec3) => made((out) => vec3.cross(out, a, b));
+export const cross = (a: Vec3, b: Vec3) => vec3.cross(blank(), a, b) as Vec3;
 /** `from`, moved by `by` times `direction`. */
 export const moved = (from: Vec3, direction: Vec3, by: number) =>
-  made((out) => vec3.scaleAndAdd(out, from, direction, by));
+  vec3.scaleAndAdd(blank(), from, direction, by) as Vec3;
 export const dot = (a: Vec3, b: Vec3) => vec3.dot(a, b);
 export const norm = (a: Vec3) => vec3.length(a);
 export const distance = <Point extends Vec3>(a: Point, b: NoInfer<Point>) => vec3.distance(a, b);
@@ -38,7 +35,7 @@ export const radians = (degrees: number) => glMatrix.toRadian(degrees);
 export const angleBetween = (a: Vec3, b: Vec3) => degrees(Math.atan2(norm(cross(a, b)), dot(a, b)));
 
 /** A zero vector stays zero. */
-export const normalize = (a: Vec3) => made((out) => vec3.normalize(out, a));
+export const normalize = (a: Vec3) => vec3.normalize(blank(), a) as Vec3;
 
 /** Without its part along the unit vector `normal`. */
 export const flatten = (a: Vec3, normal: Vec3) => moved(a, normal, -dot(a, normal));

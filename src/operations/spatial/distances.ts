@@ -16,6 +16,10 @@ const spanBetween = (point_a: Vec3, point_b: Vec3) => ({ distance: distance(poin
 
 const summarize = ({ objects, distance, units }: Span) => `${objects.join(' to ')}: ${showLength(distance, units)}`;
 
+const normalize = ({ point_a, point_b }: z.infer<typeof Span>) => ({
+  distance: Number(distance(point_a, point_b).toFixed(3)),
+});
+
 const lineOf = ({ point_a, point_b, distance, units }: Span): Shape => ({
   kind: 'line',
   through: [point_a, point_b],
@@ -32,6 +36,7 @@ export const computeDistance = spatial({
     return { ...spanBetween(from.center, to.center), ...subjects(from, to) };
   },
   summarize,
+  normalize,
   shapes: (record) => [
     { kind: 'point', at: record.point_a, label: record.objects[0] },
     { kind: 'point', at: record.point_b, label: record.objects[1] },
@@ -69,6 +74,7 @@ export const computeClosestPointDistance = spatial({
     return { ...spanBetween(...pair), instances: [a, b], ...subjects(a, b) };
   },
   summarize,
+  normalize,
   shapes: (record) => [...record.instances.map((one) => boxShape(one, record, one.object)), lineOf(record)],
   about: aboutSubjects,
 });

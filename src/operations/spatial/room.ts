@@ -5,7 +5,7 @@ import { toObserver, turnTo } from '../../geometry/directions';
 import { floorOutline } from '../../geometry/floor';
 import { showArea, showLength } from '../../geometry/lengths';
 import { Vec3 } from '../../geometry/space';
-import { distance, moved, negate, subtract, uprightAxes } from '../../geometry/vectors';
+import { alongAxes, distance, groundAxes, moved, negate, subtract, uprightAxes } from '../../geometry/vectors';
 import { sum } from '../../lists';
 import { refuse, spatial, upIn, upOf } from './define';
 import { camerasOf } from '../reconstruction/record';
@@ -21,12 +21,23 @@ export const floorArea = spatial({
     outline: z.array(Vec3).meta({ unlisted: true }),
     doubts: z.array(z.string()).meta({ unlisted: true }),
   },
-  async measure({ geometry_step, up }, surroundings) {
+  async measure({ geometry_step, up: given }, surroundings) {
     const cameras = camerasOf(geometry_step);
     const places = new Map(cameras.map(({ frame, extrinsics }) => [frame, cameraCenter(extrinsics)]));
-    const floor = floorOutline(await cloudIn(surroundings), places, upOf(up, surroundings.space));
+    const [cloud, up] = [await cloudIn(surroundings), upOf(given, surroundings.space)];
+    const floor = floorOutline(cloud, places, up);
     const all = geometry_step.frame_ids.length;
-    const doubts = cameras.length < all * 0.75 ? [`Only ${cameras.length} of ${all} frames were placed.`] : [];
+    const headings = cameras
+      .flatMap(({ extrinsics }) => turnTo(alongAxes(groundAxes(up), cameraAxes(extrinsics)[2])) ?? [])
+      .sort((a, b) => a - b);
+    const unfaced = Math.max(
+      ...headings.map((heading, at) => (headings[at + 1] ?? (headings[0] ?? 0) + 360) - heading),
+    );
+    const doubts = [
+      cloud.dense ? [] : 'Sparse points miss plain walls.',
+      cameras.length < all * 0.75 ? `Only ${cameras.length} of ${all} frames were placed.` : [],
+      unfaced > 180 ? 'The camera never faces half of the room, so it may be larger.' : [],
+    ].flat();
     return { ...(floor ?? refuse('The reconstruction has too few points to outline a floor.')), doubts };
   },
   summarize: ({ area, units }) => `floor: ${showArea(area, units)}`,

@@ -4,7 +4,7 @@ import { axesAt, indicesIn, shareWithin, thinned, WORLD_AXES, type OrientedBox }
 import type { Cloud } from '../../geometry/cloud';
 import { boxAround, groupSightings, typicalOf } from '../../geometry/sightings';
 import { Vec3, type Space } from '../../geometry/space';
-import { dot, norm, pointAt } from '../../geometry/vectors';
+import { distance, dot, norm, pointAt } from '../../geometry/vectors';
 import type { Shape } from '../../graph/figures';
 import { groupBy, unique } from '../../lists';
 import { upIn, type Surroundings } from './define';
@@ -130,6 +130,7 @@ export async function instancesOf(solids: readonly Solid[], { space, cloud }: Su
   // A detector often draws a second box, around a part of an object. Two objects cannot fill one place.
   function isPartOf(part: Instance, whole: Instance) {
     if (part.frame_ids.length === 0 || part.by_user === true || norm(part.extent) >= norm(whole.extent)) return false;
+    if (distance(part.center, whole.center) > norm(whole.extent)) return false;
     return shareWithin(boxOf(part, space), boxOf(whole, space), 0.05 * norm(whole.extent)) > 0.9;
   }
 

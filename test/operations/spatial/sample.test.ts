@@ -75,17 +75,25 @@ test.each([
 });
 
 test('the floor is measured within 3%', async () => {
-  const { area } = await bench.run('floor_area', { geometry_step: ref('geometry') });
+  const { area, doubts } = await bench.run('floor_area', { geometry_step: ref('geometry') });
   expect(errorOf(area, 7 * 5)).toBeLessThan(0.03);
+  expect(doubts).toEqual([]);
+});
+
+test('a floor that the camera saw from one side only says so', async () => {
+  const { geometry } = bench.records;
+  const camera_extrinsics = geometry.camera_extrinsics.map((camera, at) => (at < 4 ? camera : null));
+  bench.records.glimpse = { ...geometry, camera_extrinsics };
+  const { doubts } = await bench.run('floor_area', { geometry_step: ref('glimpse') });
+  expect(doubts.join(' ')).toMatch(/Only 4 of 32 .* never faces/);
 });
 
 test("with the paper's preset a box keeps its background, and nothing of ours is added", async () => {
   const paper = await workbenchOn(ROOM, { store, worker }, { preset: 'paper' });
   const { locations: all, units } = await locate(paper, 'located', trueDetections(['stool']));
   expect([units, Object.keys(all[0])]).toEqual(['unscaled', ['object', 'frame_id', 'center', 'extent']]);
-  const [first, last] = [0, 31].map((at) => paper.records.geometry.camera_extrinsics.at(at && -1));
-  const [metricFirst, metricLast] = [0, 31].map((at) => bench.records.geometry.camera_extrinsics[at]);
-  const scale = (metricLast[0][3] - metricFirst[0][3]) / (last[0][3] - first[0][3]);
+  const lastShift = ({ records }) => records.geometry.camera_extrinsics.at(-1)[0][3];
+  const scale = lastShift(bench) / lastShift(paper);
   expect(Math.max(...all.flatMap(({ extent }) => extent)) * scale).toBeGreaterThan(1.5 * trueBox('stool').extent[1]);
 });
 
