@@ -95,7 +95,7 @@ export function yawOf(points: readonly Vec3[], up: Vec3) {
   return (yaw + (spanAt(yaw) >= spanAt(yaw + 90) ? 180 : 90)) % 180;
 }
 
-/** The upright box around points. `floor` is a level along `up`, and `gap` how far above it an object still stands on it. */
+/** The upright box around points. If they end within `gap` of the floor's level, it stands on the floor. */
 export function uprightBox(points: readonly Vec3[], up: Vec3, floor?: { level: number; gap: number }): UprightBox {
   const yaw = yawOf(points, up);
   const axes = axesAt(yaw, up);

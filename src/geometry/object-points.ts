@@ -13,7 +13,7 @@ import { pointAt, type WorldPoint } from './vectors';
 /** Fewer points than this place nothing. */
 const FEWEST = 3;
 
-function indicesIn({ pixels }: FramePoints, [x0, y0, x1, y1]: Rectangle) {
+function indicesWithin({ pixels }: FramePoints, [x0, y0, x1, y1]: Rectangle) {
   const indices: number[] = [];
   for (let at = 0; at < pixels.length / 2; at++) {
     const x = pixels[2 * at] ?? NaN;
@@ -25,7 +25,7 @@ function indicesIn({ pixels }: FramePoints, [x0, y0, x1, y1]: Rectangle) {
 
 /** Background and all, evenly thinned. */
 export const pointsInRectangle = ({ points }: View, box: Rectangle): WorldPoint[] =>
-  thinned(indicesIn(points, box), 1000).map((at) => pointAt(points.positions, at));
+  thinned(indicesWithin(points, box), 1000).map((at) => pointAt(points.positions, at));
 
 /** What is known of the scene. Without `up`, only jumps in depth part an object from its background. */
 export interface Setting {
@@ -54,12 +54,7 @@ function fromDepth(view: View, box: Rectangle, { up, floor }: Setting) {
   const tries = [planes, planes.filter(({ isLevel }) => isLevel), [], undefined];
   let best: ReturnType<typeof likeliest>;
   for (const background of tries) {
-    const cells = background
-      ? patch.without(
-          above,
-          background.map((plane) => plane.cells),
-        )
-      : patch.cells;
+    const cells = background ? patch.without(above, background) : patch.cells;
     const next = likeliest(patch.surfaces(cells), box, view);
     // Or the little that was found is all that shows of it, behind what this try let in.
     if (best && next && next.depth < best.depth * (1 - FLATNESS) && next.enclosed < ENCLOSED) break;
@@ -113,7 +108,7 @@ const LAYER = 1.3;
 function fromFeatures({ points, extrinsics, intrinsics }: View, box: Rectangle) {
   const [x0, y0, x1, y1] = box;
   const centrality = (value = 0, low: number, high: number) => 1.2 - Math.abs((2 * (value - low)) / (high - low) - 1);
-  const features = thinned(indicesIn(points, box), 150)
+  const features = thinned(indicesWithin(points, box), 150)
     .map((at) => ({
       depth: toCamera(extrinsics, pointAt(points.positions, at))[2],
       weight: centrality(points.pixels[2 * at], x0, x1) * centrality(points.pixels[2 * at + 1], y0, y1),

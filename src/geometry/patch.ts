@@ -100,9 +100,9 @@ export class Patch {
     return Math.abs(a.depth - b.depth) <= depth * ((isLevel ? LEVEL_SLOPE : SLOPE) * this.width + NOISE);
   }
 
-  without(cells: readonly Cell[], groups: readonly Cell[][]) {
+  without(cells: readonly Cell[], groups: readonly { cells: Cell[] }[]) {
     const taken = new Uint8Array(this.grid.length);
-    for (const group of groups) for (const { index } of group) taken[index] = 1;
+    for (const group of groups) for (const { index } of group.cells) taken[index] = 1;
     return cells.filter(({ index }) => !taken[index]);
   }
 

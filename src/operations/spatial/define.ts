@@ -91,7 +91,7 @@ export const spatial =
     const operation: Operation<Rec<Args>, Rec<Fields> & Space> = {
       name: definition.name,
       description: definition.description,
-      args: z.strictObject(definition.args) as z.ZodType<Rec<Args>>,
+      args: z.strictObject(definition.args),
       record: record as z.ZodType as z.ZodType<Rec<Fields> & Space>,
       instant: true,
       version: () => ({ version: VERSION, isPaper }),

@@ -94,13 +94,13 @@ export const cameraTrajectory = spatial({
       position: cameraCenter(extrinsics),
       right: cameraAxes(extrinsics)[0],
     }));
-    if (!cameras[0] || cameras.length < 2) refuse('Fewer than two frames were placed.');
+    if (!cameras[0] || !cameras[1]) refuse('Fewer than two frames were placed.');
 
     const [start = 0, end = Infinity] = [start_time, end_time];
     if (start > end) refuse('start_time is after end_time.');
     const around = pairsOf(moments).find(([a, b]) => a.time <= start && start <= b.time) ?? [];
     const path = start === end ? around : pathWithin(moments, start, end);
-    const [first, last] = [path[0], path.at(-1)];
+    const [first, last] = [path.at(0), path.at(-1)];
     if (!first || !last || first === last)
       refuse(`The placed frames cover only ${moments[0]?.time.toFixed(1)} to ${moments.at(-1)?.time.toFixed(1)} s.`);
 
