@@ -26,11 +26,14 @@ c,room.mp4,Is the sink square?,yes|no,no,shape
 d,room.mp4,How many chairs?,,4,count
 `;
 
-/** It says yes to everything, until its prompt tells it to doubt. Numbers' prompts never do. */
-const script = ({ prompt }) => ({
-  reasoning: '',
-  candidate_answer: prompt.includes('How many') ? '4' : prompt.includes('Doubt it.') ? 'B' : 'A',
-});
+let isStalling = true;
+
+/** It says yes to everything, until its prompt tells it to doubt. It counts rightly, but at first never replies. */
+function script({ prompt }) {
+  const reply = (answer) => ({ reasoning: '', candidate_answer: answer });
+  if (prompt.includes('How many')) return isStalling ? new Promise(() => {}) : reply('4');
+  return reply(prompt.includes('Doubt it.') ? 'B' : 'A');
+}
 
 const env = {};
 let endpoint, ui;
@@ -71,7 +74,7 @@ async function saveAs(name) {
   return readFileSync(file, 'utf8');
 }
 
-test('Evaluate… runs a table, and its page lists the wrong answers, saves their ids and opens one', async () => {
+test('Evaluate… runs a table, which stops and resumes; its page lists the wrong answers, saves their ids and opens one', async () => {
   writeFileSync(at('questions.csv'), QUESTIONS);
   await editor.command('ReTAC: Evaluate…');
   await ui.answer('which benchmark', 'table', 'table');
@@ -81,7 +84,14 @@ test('Evaluate… runs a table, and its page lists the wrong answers, saves thei
   await ui.step('how many');
   await press('Enter');
   await ui.dialog.getByRole('button', { name: 'Evaluate' }).click();
-  await ui.notice('questions took 4 calls. It scores 50.00').waitFor();
+  await sees('.running', '3 of 4 runs');
+  await shoot('running');
+  await button('Stop').click();
+  await sees('.notices', 'Resume');
+  isStalling = false;
+  await button('Resume').click();
+  await ui.dialog.getByRole('button', { name: 'Resume' }).click();
+  await ui.notice('It scores 50.00. It took 1 call.').waitFor();
   await sees('.scores tbody', '50.00');
   endpoint.takeRoles();
 
@@ -124,11 +134,14 @@ test('after a prompt edit, a rerun quotes its cost, pays only for what changed, 
   expect(await ui.treeRow('Is the clock round').count()).toBe(0);
 
   await editor.closeAll();
-  await ui.treeRow(/questions(?!-2)/).click();
+  await ui.treeRow(/^questions(?!-2)/).click();
   await sees('.notices', "Today's prompt differs for direct.");
   await tab('Runs').click();
   await button('Annotate').click();
   await ui.row('All 2 wrong answers').waitFor();
+  await press('Escape');
+  await button('Find first errors').click();
+  await ui.row('Run the experiments').waitFor();
   await press('Escape');
 });
 
@@ -149,7 +162,7 @@ test('a large evaluation fills in, and its table and plot are saved', async () =
   await sees('.cost tbody', '2362');
 
   await webview.getByRole('button', { name: /Save "Score against calls/ }).click();
-  expect(await saveAs('score-against-calls.svg')).toMatch(/^<svg xmlns.*>T=3</s);
+  expect(await saveAs('score-against-calls.svg')).toMatch(/^<svg xmlns.*>never-refine</s);
   await webview.getByRole('button', { name: /Save the table "Scores/ }).click();
   await ui.answer('Save as', 'LaTeX', 'LaTeX');
   expect(await saveAs('scores.tex')).toContain('scripted & never-refine &');

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Overview } from '../../evaluation-protocol';
-import { findBenchmark } from '../../evaluation/benchmarks/registry';
 import type { Evaluation } from '../../evaluation/format';
 import { hasFailed } from '../../evaluation/reports/behaviour';
 import { chartSvg } from '../../evaluation/reports/chart';
 import { FORMATS } from '../../evaluation/reports/formats';
 import { Filter } from '../../evaluation/reports/listing';
+import { benchmarkOf } from '../../evaluation/reports/methods';
 import type { Report } from '../../evaluation/reports/report';
 import type { Table } from '../../evaluation/reports/table';
 import { wrongBelow } from '../commands/settings';
@@ -17,9 +17,9 @@ export function overviewOf(
   report: Report,
   running: Overview['running'],
 ): Overview {
-  const { benchmark, questions, trials, variants } = manifest;
+  const { questions, trials, variants } = manifest;
   return {
-    title: findBenchmark(benchmark).title,
+    title: benchmarkOf(manifest).title,
     name: basename(folder),
     models: [...new Set(variants.map(({ madeBy }) => madeBy))],
     questions: questions.length,

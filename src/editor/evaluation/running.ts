@@ -32,7 +32,7 @@ export async function runEvaluation(workbench: Workbench, request: Evaluating) {
   const { overall = null, failed = 0 } = summaryOf(ended).json;
   const score = overall === null ? '' : ` It scores ${overall.toFixed(2)}.`;
   const change = request.reuse === undefined ? '' : ` ${changesFrom(request.reuse, ended).verdict}`;
-  const message = `${name} took ${count(ended.spent.calls, 'call')}.${score}${change}`;
+  const message = `${name}:${change}${score} It took ${count(ended.spent.calls, 'call')}.`;
   if (failed > 0) notify('warning', `${message} ${failed} failed.`, resume);
   else notify('info', message);
 }

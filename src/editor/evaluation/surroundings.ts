@@ -31,12 +31,12 @@ function repeatedBy(folder: string) {
 /** What was fixed and what broke, over every pair of methods. */
 export function changesFrom(earlier: string, evaluation: Evaluation): NonNullable<Surroundings['against']> {
   const comparisons = compareEvaluations(readEvaluation(earlier), evaluation, { wrongBelow: wrongBelow() });
-  const verdicts = comparisons.map(({ verdict, figures }) =>
-    comparisons.length > 1 ? `${figures.after.variant}: ${verdict}` : verdict,
-  );
+  const [first, ...others] = comparisons;
+  const more =
+    others.length > 0 ? ` That is ${first?.figures.after.variant ?? ''}, one of ${comparisons.length} methods.` : '';
   return {
     name: basename(earlier),
-    verdict: verdicts.join(' '),
+    verdict: `${first?.verdict ?? ''}${more}`,
     tables: comparisons.flatMap(({ tables }) => tables),
     changed: comparisons.flatMap(({ changed }) => changed),
   };

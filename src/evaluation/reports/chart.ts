@@ -86,16 +86,32 @@ function xAxis(x: ReturnType<typeof scaleLinear<number>>, y: number, name: strin
   ];
 }
 
+/** From the least to the most, with a margin that never reaches below zero by itself. */
+function spanOf(values: readonly number[], share: number) {
+  const [low, high] = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 0];
+  const margin = (high - low) * share || 1;
+  return [low < 0 ? low - margin : Math.max(0, low - margin), high + margin];
+}
+
 function drawPlot(plot: Plot) {
   const left = 54;
   const { parts, bottom: top } = legend(plot, left);
   const bottom = top + 250;
   const points = plot.series.flatMap((series) => series.points);
-  const heights = points.flatMap(({ y, interval }) => [y, ...(interval ?? [])]);
-  const [low, high] = heights.length > 0 ? [Math.min(...heights), Math.max(...heights)] : [0, 1];
-  const margin = (high - low) * 0.04 || 1;
-  const x = scaleLinear([0, Math.max(1, ...points.map((point) => point.x)) * 1.08], [left, WIDTH - 14]).nice();
-  const y = scaleLinear([low < 0 ? low : Math.max(0, low - margin), high + margin], [bottom, top]);
+  const x = scaleLinear(
+    spanOf(
+      points.map((point) => point.x),
+      0.1,
+    ),
+    [left, WIDTH - 14],
+  );
+  const y = scaleLinear(
+    spanOf(
+      points.flatMap((point) => [point.y, ...(point.interval ?? [])]),
+      0.08,
+    ),
+    [bottom, top],
+  );
   for (const tick of y.ticks(6)) {
     parts.push(line(left, y(tick), WIDTH - 14, y(tick), 0.12), line(left - 4, y(tick), left, y(tick)));
     parts.push(label(left - 8, y(tick), tidy(tick), 'end'));
@@ -103,7 +119,22 @@ function drawPlot(plot: Plot) {
   parts.push(line(left, top, left, bottom), ...xAxis(x, bottom, plot.x));
   parts.push(label(-(top + bottom) / 2, 13, plot.y, 'middle', { transform: 'rotate(-90)' }));
 
-  const labelled: [number, number][] = [];
+  // Each label takes the first free corner of its point. One that has none is left to the point's tooltip.
+  const taken = points.map((point) => ({ x: x(point.x), y: y(point.y), half: 4, text: '' }));
+  function place(across: number, up: number, text: string) {
+    const half = (text.length * CHARACTER) / 2;
+    const corners = [-1, 1].flatMap((side) =>
+      [side, -side].map((rise) => ({ x: across + side * (half + 4), y: up + rise * 11, half, text })),
+    );
+    const touching = (corner: (typeof taken)[number]) =>
+      taken.filter((other) => Math.abs(other.x - corner.x) < other.half + half && Math.abs(other.y - corner.y) < 10);
+    const free = corners.find((corner) => touching(corner).every((other) => other.text === text));
+    // Curves that meet in a point label it once.
+    if (!free || touching(free).length > 0) return;
+    taken.push(free);
+    parts.push(label(free.x, free.y, text, 'middle', { 'font-size': 10 }));
+  }
+
   for (const [index, series] of plot.series.entries()) {
     const stroke = colourOf(index);
     const path = series.points.map((point) => `${tidy(x(point.x))},${tidy(y(point.y))}`).join(' ');
@@ -117,10 +148,7 @@ function drawPlot(plot: Plot) {
       }
       const name = `${series.name} ${point.label ?? ''}`.trim();
       parts.push(marker(across, up, index, `${name}: ${tidy(point.y)} at ${tidy(point.x)}`));
-      // Labels that would overlap could not be read; the point's tooltip still has it.
-      if (!point.label || labelled.some(([a, b]) => Math.abs(a - across) < 24 && Math.abs(b - up) < 11)) continue;
-      labelled.push([across, up]);
-      parts.push(label(across - 5, up - 10, point.label, 'end', { 'font-size': 10 }));
+      if (point.label) place(across, up, point.label);
     }
   }
   return { parts, height: bottom + 46 };

@@ -5,11 +5,11 @@ import { mean } from '../benchmarks/averages';
 import type { Evaluation, Outcome } from '../format';
 import { isWrong, WRONG_BELOW } from '../scoring';
 import { meanCalls, wrongNote } from './behaviour';
-import { methodsOf, titleOf, type Method } from './methods';
+import { methodsOf, namerOf, type Method } from './methods';
 import { difference, INTERVAL_NOTE, measure, tasksIn } from './scores';
 import { cautionsFor, sourcesFor } from './sources';
 import { exactTest, intervalOfChange } from './statistics';
-import type { Cell, Table } from './table';
+import { tidied, type Cell, type Table } from './table';
 
 /** A question that was fixed or that broke, with a trial of each side that shows it. */
 export interface Changed {
@@ -93,8 +93,9 @@ function compareMethods(before: Method, after: Method, wrongBelow: number) {
   const calls = { before: meanCalls(earlier), after: meanCalls(later) };
   const tasks = tasksIn(benchmark, [was.scores, is.scores]);
   const sources = sourcesFor([before, after]);
-  const versus = `from ${titleOf(before)} to ${titleOf(after)}`;
-  const verdict = `${count(pairs.length, 'question')} paired: ${fixed.length} fixed, ${broke.length} broke (exact McNemar test, p ${p < 0.001 ? '< 0.001' : `= ${p.toFixed(3)}`}).`;
+  const versus = `from ${[before, after].map(namerOf([before, after])).join(' to ')}`;
+  const test = `exact McNemar test, p ${p < 0.001 ? '< 0.001' : `= ${p.toFixed(3)}`}`;
+  const verdict = `${fixed.length} fixed, ${broke.length} broke, of ${count(pairs.length, 'paired question')} (${test}).`;
   const tables: Table[] = [
     {
       name: 'change',
@@ -143,7 +144,7 @@ function compareMethods(before: Method, after: Method, wrongBelow: number) {
     broke,
     p,
   };
-  return { figures, changed, verdict, tables: tables.filter(({ rows }) => rows.length > 0) };
+  return { figures, changed, verdict, tables: tables.filter(({ rows }) => rows.length > 0).map(tidied) };
 }
 
 /** Pairs two evaluations by question, or two variants of one. */

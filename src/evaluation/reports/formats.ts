@@ -1,7 +1,7 @@
 // In every format text stays text: it never becomes a formula, a link, a macro or a terminal's command.
 import Papa from 'papaparse';
 import { sum } from '../../lists';
-import { isQuantity, numericColumns, rounded, sourcesOf, spellCell, spellInterval } from './table';
+import { hasInterval, isQuantity, numericColumns, rounded, sourcesOf, spellCell, spellInterval } from './table';
 import type { Cell, Table } from './table';
 
 const TEXT_WIDTH = 122;
@@ -10,7 +10,6 @@ const oneLine = (text: string) => text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ');
 const paragraphs = (blocks: readonly (readonly string[])[]) =>
   blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
 const isBest = (cell: Cell) => isQuantity(cell) && cell.best === true;
-const hasInterval = (cell: Cell | undefined) => isQuantity(cell) && cell.interval !== undefined;
 
 /** A terminal would wrap a wide table into a muddle. Its columns go on below, after those that name the rows. */
 function panelsOf(widths: readonly number[], numeric: readonly boolean[]) {

@@ -4,8 +4,9 @@ import { PlainOptions } from '../../agents/options';
 import { groupBy } from '../../lists';
 import { ModelSpec } from '../../models/spec';
 import type { Benchmark } from '../benchmark';
+import { ownTable } from '../benchmarks/own-table';
 import { findBenchmark } from '../benchmarks/registry';
-import type { Evaluation, Outcome, Variant } from '../format';
+import type { Evaluation, Manifest, Outcome, Variant } from '../format';
 
 /** What a report needs of a variant's options. One from a later release that does not fit reads as the default. */
 const Settings = z.object({
@@ -28,6 +29,12 @@ export interface Method {
 
 export const DEFAULTS = PlainOptions.parse({});
 
+/** A user's table goes by its file's name, so that two tables' scores are never set side by side. */
+export function benchmarkOf({ benchmark, data }: Manifest): Benchmark {
+  const found = findBenchmark(benchmark);
+  return found === ownTable ? { ...found, title: basename(data) } : found;
+}
+
 export function methodsOf(evaluations: readonly Evaluation[]): Method[] {
   const methods = evaluations.flatMap((evaluation) => {
     const { manifest } = evaluation;
@@ -35,14 +42,14 @@ export function methodsOf(evaluations: readonly Evaluation[]): Method[] {
     return manifest.variants.map((variant) => ({
       name: manifest.oracle ? `${variant.name} (oracle)` : variant.name,
       model: variant.madeBy,
-      benchmark: findBenchmark(manifest.benchmark),
+      benchmark: benchmarkOf(manifest),
       evaluation,
       variant,
       settings: Settings.safeParse(variant.options).data ?? Settings.parse({}),
       outcomes: byVariant.get(variant.name) ?? [],
     }));
   });
-  const namesakes = groupBy(methods, ({ benchmark, model, name }) => JSON.stringify([benchmark.name, model, name]));
+  const namesakes = groupBy(methods, ({ benchmark, model, name }) => JSON.stringify([benchmark.title, model, name]));
   for (const same of namesakes.values()) {
     if (same.length === 1) continue;
     const folders = same.map(({ evaluation }) => basename(evaluation.folder));
@@ -53,7 +60,11 @@ export function methodsOf(evaluations: readonly Evaluation[]): Method[] {
   return methods;
 }
 
-export const titleOf = ({ model, name }: Method) => `${model}, ${name}`;
+/** Names a method among these, with its model only where they have several. */
+export function namerOf(methods: readonly Method[]) {
+  const isOneModel = new Set(methods.map(({ model }) => model)).size === 1;
+  return ({ model, name }: Method) => (isOneModel ? name : `${model} ${name}`);
+}
 
 /** Equal for methods that differ in this option alone. */
 export const apartFrom = (option: keyof PlainOptions, { variant, settings, evaluation }: Method) =>

@@ -4,10 +4,10 @@ import { WRONG_BELOW } from '../scoring';
 import { budgetCurves, budgetTable, routingTable, type BudgetCurve } from './ablations';
 import { costTable, meanCalls, recoveriesTable, verdictsTable } from './behaviour';
 import type { Chart } from './chart';
-import { methodsOf, titleOf, type Method } from './methods';
+import { methodsOf, namerOf, type Method } from './methods';
 import { scoresTable } from './scores';
 import { sourcesFor } from './sources';
-import { isQuantity, type Table } from './table';
+import { isQuantity, tidied, type Table } from './table';
 
 export interface Report {
   /** For each benchmark, its scores and then whichever of the others have rows. */
@@ -15,51 +15,59 @@ export interface Report {
   charts: { name: string; chart: Chart; sources: string[] }[];
 }
 
-/** Both are drawn from the tables' own figures. */
-function chartsOf(methods: readonly Method[], scores: Table, curves: readonly BudgetCurve[]): Record<string, Chart> {
-  const oneModel = new Set(methods.map(({ model }) => model)).size === 1;
-  const nameOf = (method: Method) => (oneModel ? method.name : titleOf(method));
-  const rowOf = ({ model, name }: Method) => scores.rows.find((row) => row[0] === model && row[1] === name) ?? [];
-  const firstTask = scores.columns[3] === 'Change' ? 4 : 3;
-  const on = `${methods[0]?.benchmark.title ?? ''}${oneModel ? ` with ${methods[0]?.model ?? ''}` : ''}`;
+/** With more methods than this, bars by task are harder to read than the table. */
+const MOST_BARS = 3;
 
-  const series = methods.map((method) => {
-    const curve = curves.find((one) => one.method === method);
-    const ends = curve?.points.map((point) => ({ ...point, label: `T=${point.budget}` })) ?? [
-      { score: rowOf(method)[2], calls: meanCalls(method.outcomes), label: '' },
-    ];
-    const points = ends.flatMap(({ score, calls, label }) =>
-      isQuantity(score) ? { x: calls, y: score.value, interval: score.interval, label } : [],
+/** They are drawn from the tables' own figures. */
+function chartsOf(methods: readonly Method[], scores: Table, curves: readonly BudgetCurve[]): Record<string, Chart> {
+  const nameOf = namerOf(methods);
+  const cellsOf = ({ model, name }: Method) =>
+    (scores.rows.find((row) => row[0] === model && row[1] === name) ?? []).map((cell) =>
+      isQuantity(cell) ? cell : null,
     );
-    return { name: nameOf(method), points };
+  const firstTask = scores.columns[3] === 'Change' ? 4 : 3;
+  const [first] = methods;
+  const on = `on ${first?.benchmark.title ?? ''}${first && nameOf(first) === first.name ? ` (${first.model})` : ''}`;
+  const axes = { kind: 'plot', x: 'Model calls per question', y: 'Overall score (%)' } as const;
+
+  const points = methods.map((method) => {
+    const [, , overall] = cellsOf(method);
+    const point = overall && { x: meanCalls(method.outcomes), y: overall.value, interval: overall.interval };
+    return { name: nameOf(method), points: point ? [point] : [] };
   });
-  if (series.every(({ points }) => points.length === 0)) return {};
-  const plot: Chart = {
-    kind: 'plot',
-    title: `Score against calls on ${on}`,
-    x: 'Model calls per question',
-    y: 'Overall score (%)',
-    series,
+  if (points.every((series) => series.points.length === 0)) return {};
+  const charts: Record<string, Chart> = {
+    'score-against-calls': { ...axes, title: `Score against calls ${on}`, series: points },
   };
-  const bars: Chart = {
-    kind: 'bars',
-    title: `Score by task on ${on}`,
-    x: 'Score (%)',
-    digits: 1,
-    categories: scores.columns.slice(firstTask),
-    series: methods.map((method) => ({
+  if (curves.length > 0) {
+    const series = curves.map(({ method, points: ends }) => ({
       name: nameOf(method),
-      values: rowOf(method)
-        .slice(firstTask)
-        .map((cell) => (isQuantity(cell) ? cell : null)),
-    })),
-  };
-  return { 'score-against-calls': plot, ...(bars.categories.length > 0 && { 'score-by-task': bars }) };
+      points: ends.flatMap(({ budget, score, calls }) =>
+        score ? { x: calls, y: score.value, label: `T=${budget}` } : [],
+      ),
+    }));
+    charts['score-by-budget'] = { ...axes, title: `Recovery budget ${on}`, series };
+  }
+  if (firstTask < scores.columns.length && methods.length <= MOST_BARS) {
+    const series = methods.map((method) => ({ name: nameOf(method), values: cellsOf(method).slice(firstTask) }));
+    const categories = scores.columns.slice(firstTask);
+    charts['score-by-task'] = {
+      kind: 'bars',
+      title: `Score by task ${on}`,
+      x: 'Score (%)',
+      digits: 1,
+      categories,
+      series,
+    };
+  }
+  return charts;
 }
 
 export function reportOf(evaluations: readonly Evaluation[], wrongBelow = WRONG_BELOW): Report {
-  const byBenchmark = groupBy(methodsOf(evaluations), ({ benchmark }) => benchmark);
-  const parts = [...byBenchmark].map(([benchmark, methods]) => {
+  const byBenchmark = groupBy(methodsOf(evaluations), ({ benchmark }) => benchmark.title);
+  const parts = [...byBenchmark.values()].flatMap((methods, index) => {
+    const benchmark = methods[0]?.benchmark;
+    if (!benchmark) return [];
     const sources = sourcesFor(methods);
     const scores = scoresTable(benchmark, methods);
     const curves = budgetCurves(methods);
@@ -70,9 +78,9 @@ export function reportOf(evaluations: readonly Evaluation[], wrongBelow = WRONG_
       budgetTable(curves),
       routingTable(methods),
     ].flatMap((table) => (table.rows.length > 0 ? { ...table, title: `${table.title} on ${benchmark.title}` } : []));
-    const suffix = byBenchmark.size > 1 ? `-${benchmark.name}` : '';
+    const suffix = byBenchmark.size > 1 ? `-${index + 1}-${benchmark.name}` : '';
     return {
-      tables: [scores, ...others].map((table) => ({ ...table, sources })),
+      tables: [scores, ...others].map((table) => ({ ...tidied(table), sources })),
       charts: Object.entries(chartsOf(methods, scores, curves)).map(([name, chart]) => ({
         name: name + suffix,
         chart,

@@ -3,7 +3,7 @@ import { groupBy } from '../../lists';
 import type { ModelSpec } from '../../models/spec';
 import { count } from '../../text';
 import type { Manifest } from '../format';
-import { DEFAULTS, titleOf, type Method } from './methods';
+import { DEFAULTS, namerOf, type Method } from './methods';
 
 const short = (digest: string) => digest.slice(0, 8);
 const pairs = (record: object) =>
@@ -45,10 +45,9 @@ const FACTS: Record<string, (method: Method) => string> = {
 
 /** What every table must name. A fact that all its methods share is given once. */
 export function sourcesFor(methods: readonly Method[]) {
-  const oneModel = new Set(methods.map(({ model }) => model)).size === 1;
   const facts = Object.entries(FACTS).flatMap(([heading, describe]) =>
     [...groupBy(methods, describe)].map(([fact, own]) => {
-      const names = own.map((method) => (oneModel ? method.name : titleOf(method)));
+      const names = own.map(namerOf(methods));
       return `${heading}${own.length < methods.length ? ` [${names.join('; ')}]` : ''}: ${fact}.`;
     }),
   );

@@ -66,3 +66,8 @@ export const withoutIntervals = (table: Table): Table => ({
   rows: table.rows.map((row) => row.map((cell) => (isQuantity(cell) ? { ...cell, interval: undefined } : cell))),
   notes: table.notes.filter((note) => !note.startsWith(IN_BRACKETS)),
 });
+
+export const hasInterval = (cell: Cell | undefined) => isQuantity(cell) && cell.interval !== undefined;
+
+/** Without its note on intervals, if it has none. */
+export const tidied = (table: Table) => (table.rows.flat().some(hasInterval) ? table : withoutIntervals(table));

@@ -47,6 +47,12 @@ test('the main table groups by model, and changes are between the shown values',
   expect(scores.rows.map((row) => row[2].best)).toEqual([false, true, false]);
 });
 
+test("two users' tables are never set side by side", () => {
+  const tables = ['a.csv', '../b.csv'].map((data) => evaluation(many([1, 0]), { data }));
+  const titles = reportOf(tables).tables.flatMap(({ name, title }) => (name === 'scores' ? title : []));
+  expect(titles).toEqual(['Scores on a.csv', 'Scores on b.csv']);
+});
+
 test('every table names its model, sampling, prompts, tools and questions', () => {
   const variants = [variant('retac', { preset: 'paper' })];
   const made = evaluation(many([1, 0]), { variants, oracle: true, questions: ['0', '1', '2'] });
@@ -110,7 +116,7 @@ test('verdicts, recoveries and budgets', () => {
     '2 48.00 8.20',
     '3 68.00 9.00',
   ]);
-  expect(reportOf([RECOVERING]).charts[0].chart.series[0].points.map(({ x }) => x)).toEqual([5, 7.4, 8.2, 9]);
+  expect(reportOf([RECOVERING]).charts[1].chart.series[0].points.map(({ x }) => x)).toEqual([5, 7.4, 8.2, 9]);
 });
 
 test("a forced route is scored on the subsets that the default's routing fixed in the same trial", () => {
@@ -138,7 +144,7 @@ test('a comparison pairs by question, and lists what was fixed and what broke', 
   const after = evaluation([...many([1, 1, 0, 1]), outcome(4, 1, { text: 'Another question' })], { folder: '/new' });
   const [{ figures, tables }] = compareEvaluations(before, after);
   expect(figures).toMatchObject({ questions: 4, fixed: ['0', '1'], broke: ['2'], change: 25, p: 1 });
-  expect(tables[0].title).toMatch(/from scripted, retac \(old\) to scripted, retac \(new\)/);
+  expect(tables[0].title).toMatch(/from retac \(old\) to retac \(new\)/);
   expect(tables[0].notes).toContain('Left out: 3 questions that only one of them answered.');
   expect(compareEvaluations(before, before)[0].figures).toMatchObject({ change: 0, interval: null, fixed: [] });
   expect(() => compareEvaluations(before, after, { after: 'x' })).toThrow(/no variant "x". It has retac/);
