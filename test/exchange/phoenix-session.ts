@@ -32,7 +32,9 @@ const phoenix = spawn(join(TOOLS, 'phoenix/bin/phoenix'), ['serve'], {
 let browser;
 try {
   await patiently(() => get('/healthz'));
-  const sent = await retac(folder, ['export', run, '--format', 'otlp', '--collector', ORIGIN, '--json']);
+  const send = () => retac(folder, ['export', run, '--format', 'otlp', '--collector', ORIGIN, '--json']);
+  // Twice, since nothing may be counted again.
+  const sent = await send().then(send);
   if (sent.status !== 0) throw new Error(sent.stderr);
   const spans = await patiently(async () => {
     const { data } = await (await get('/v1/projects/retac/spans?limit=1000')).json();
