@@ -128,7 +128,7 @@ class Dispatcher implements Workforce {
     if (this.isWatching) return;
     this.isWatching = true;
     try {
-      const present = new Set(await this.queue.getRanges(['waiting', 'active']));
+      const present = new Set(await this.queue.getRanges(['waiting', 'active'], 0, -1));
       for (const [jobId, job] of this.awaited) {
         job.missed = present.has(jobId) ? 0 : job.missed + 1;
         if (job.missed >= 2) this.settle(jobId);

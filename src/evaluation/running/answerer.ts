@@ -44,7 +44,7 @@ export interface Workforce {
   answer(unit: Unit): Promise<Answered>;
   /** Told what the next scene is, so that the endpoint need not wait while a video is decoded. */
   expect?(question: Question): void;
-  close?(): Promise<void>;
+  close(): Promise<void>;
 }
 
 /** Answers units in this process. A unit that was begun before goes on from its run file. */
@@ -53,6 +53,7 @@ export class Answerer implements Workforce {
   readonly governor: Governor;
   private readonly host: Host;
   private readonly framesOf;
+  private expected: Promise<unknown> | undefined;
   private readonly corrections: Map<string, Correction[]>;
 
   constructor(
@@ -112,7 +113,12 @@ export class Answerer implements Workforce {
 
   expect(question: Question) {
     // A fault is told when the question's turn comes.
-    this.framesOf(question).catch(() => undefined);
+    this.expected = this.framesOf(question).catch(() => undefined);
+  }
+
+  /** Or a scene that is still to be decoded would start the worker again after it was stopped. */
+  async close() {
+    await this.expected;
   }
 
   /** Such a question has not failed: it has yet to be answered. */

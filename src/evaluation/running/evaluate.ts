@@ -72,6 +72,6 @@ async function run(host: Host, evaluating: Evaluating, hooks: EvaluationHooks): 
   } finally {
     clearInterval(ticker);
     writer?.close();
-    await workforce.close?.();
+    await workforce.close();
   }
 }

@@ -14,7 +14,7 @@ import { parseInput } from '../../validation';
 export const Correction = z.object({
   question: z.union([z.string(), z.int().transform(String)]),
   /** A node's id, with or without `@round`. */
-  node: z.string(),
+  node: z.string().trim().min(1, 'it is empty'),
   /** Paths within the node's value, and what they should hold. */
   value: z.record(z.string(), z.unknown()),
 });

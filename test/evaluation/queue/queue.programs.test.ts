@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Redis } from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
+import { QUEUE } from '../../../src/evaluation/queue/protocol';
 import { retac } from '../../support/cli';
 import { redisServer } from '../../support/redis';
 import { Raw } from '../../support/scripted-endpoint';
@@ -53,6 +55,20 @@ test('workers use their own endpoint and key, keep one cap between them, and out
   ]);
   workers.first.child.kill('SIGTERM');
   expect((await workers.first).status).toBe(0);
+});
+
+test('an order that waits for a worker is not given twice', async () => {
+  const { hire, queueing, redis, expectEachOnce } = await fleet();
+  const client = new Redis(redis.url);
+  onTestFinished(() => client.disconnect());
+  const running = queueing();
+  // Each look for lost orders ends by counting the workers.
+  const looks = async () => Number(/client\|list:calls=(\d+)/.exec(await client.info('commandstats'))?.[1]);
+  await expect.poll(looks, { timeout: 60_000 }).toBeGreaterThan(2);
+  expect(await client.llen(`bull:${QUEUE}:wait`)).toBe(SIZE);
+  await hire('late');
+  expect((await running).status).toBe(0);
+  expectEachOnce();
 });
 
 test("a killed worker's questions go to another", async () => {
