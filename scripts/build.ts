@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs';
-import { build, type BuildOptions } from 'esbuild';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { build, transform, type BuildOptions } from 'esbuild';
 
 const common: BuildOptions = {
   bundle: true,
@@ -16,6 +17,33 @@ const node: BuildOptions = { ...common, platform: 'node', target: 'node20', main
 const COMMONJS = `import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url), __filename = import.meta.filename;`;
 
+/**
+ * Activation must not read the code of features that are not in use. esbuild splits only ES modules, and the extension
+ * host loads those slowly, so each chunk is then turned into CommonJS.
+ */
+async function buildExtension() {
+  const { outputFiles } = await build({
+    ...node,
+    entryPoints: ['src/extension.ts'],
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'chunks/editor-[name]-[hash]',
+    outExtension: { '.js': '.cjs' },
+    external: ['vscode'],
+    // Libraries probe for it to detect a browser, and the extension host logs an error for each look.
+    define: { navigator: 'undefined' },
+    sourcemap: 'inline',
+    write: false,
+  });
+  for (const { path, text } of outputFiles) {
+    const options = { format: 'cjs', supported: { 'dynamic-import': false }, minify: true, sourcemap: true } as const;
+    const { code, map } = await transform(text, options);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, `${code}//# sourceMappingURL=${basename(path)}.map\n`);
+    writeFileSync(`${path}.map`, map);
+  }
+}
+
 rmSync('dist/chunks', { recursive: true, force: true });
 await Promise.all([
   build({
@@ -27,15 +55,7 @@ await Promise.all([
     external: ['node-av', 'onnxruntime-node', 'sharp'],
     banner: { js: COMMONJS },
   }),
-  build({
-    ...node,
-    entryPoints: ['src/extension.ts'],
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-    external: ['vscode'],
-    // Libraries probe for it to detect a browser, and the extension host logs an error for each look.
-    define: { navigator: 'undefined' },
-  }),
+  buildExtension(),
   build({
     ...common,
     entryPoints: {

@@ -1,26 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { publish } from '../../../src/worker/perception/publish';
-import { TOOLS } from '../../support/environment';
 import { PYTHON, python } from '../../worker/perception/support';
+import { installed, npmPeer } from './install';
 
 export const VERSION = '4.3.2';
-const HOME = join(TOOLS, 'transformers-js');
-
-async function once(name, make) {
-  const folder = join(HOME, name);
-  if (!existsSync(folder)) await publish(folder, make);
-  return folder;
-}
 
 /** Installs transformers.js and exports DETR for it on first use. Gives a function that runs it on image files. */
 export async function transformersJs(weights) {
-  const install = await once(VERSION, (folder) => {
-    execFileSync('npm', ['install', '--ignore-scripts', '--prefix', folder, `@huggingface/transformers@${VERSION}`]);
-  });
-  const model = await once('detr', async (folder) => {
-    const onnx = await once('onnx', (target) => {
+  const install = await npmPeer(`transformers-js/${VERSION}`, [`@huggingface/transformers@${VERSION}`]);
+  const model = await installed('transformers-js/detr', async (folder) => {
+    const onnx = await installed('transformers-js/onnx', (target) => {
       execFileSync(PYTHON, ['-m', 'pip', 'install', '--quiet', '--target', target, 'onnx']);
     });
     await python('detr_torch.py', ['export', weights, folder], { PYTHONPATH: onnx });
