@@ -91,9 +91,10 @@ test('Evaluate… runs a table, which stops and resumes; its page lists the wron
   isStalling = false;
   await button('Resume').click();
   await ui.dialog.getByRole('button', { name: 'Resume' }).click();
-  await ui.notice('It scores 50.00. It took 1 call.').waitFor();
+  await sees('.cost tbody', 'direct4');
   await sees('.scores tbody', '50.00');
-  endpoint.takeRoles();
+  // The call that was stopped is the only one made twice.
+  expect(endpoint.takeRoles()).toHaveLength(5);
 
   await tab('Runs').click();
   await choose('Kind', 'Wrong');
@@ -118,9 +119,9 @@ test('after a prompt edit, a rerun quotes its cost, pays only for what changed, 
   await page.locator('.codelens-decoration a', { hasText: 'Rerun evaluation' }).click();
   await soon(() => ui.dialog.textContent()).toContain('3 calls will run');
   await shoot('quote');
-  expect(endpoint.calls).toEqual([]);
+  expect(endpoint.takeRoles()).toEqual([]);
   await ui.dialog.getByRole('button', { name: 'Rerun' }).click();
-  await ui.notice('2 fixed, 1 broke').waitFor();
+  await soon(() => webview.locator('.notices').textContent().catch(String)).toContain('2 fixed, 1 broke');
   expect(endpoint.takeRoles()).toEqual(['direct', 'direct', 'direct']);
 
   await editor.closeAll();

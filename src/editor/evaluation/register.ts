@@ -22,7 +22,7 @@ export function registerEvaluations(workbench: Workbench): vscode.Disposable[] {
   const running = () => import('./running');
   const view = new EvaluationsView();
   return [
-    view,
+    vscode.Disposable.from(view),
     vscode.window.registerTreeDataProvider('retac.evaluations', view),
     vscode.window.registerCustomEditorProvider(EVALUATION_EDITOR, provider, {
       webviewOptions: { retainContextWhenHidden: true },

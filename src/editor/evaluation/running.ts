@@ -46,7 +46,7 @@ async function offer(workbench: Workbench, request: Evaluating, question: string
   if (request.reuse !== undefined && cost.runs.changed + cost.runs.new === 0) {
     return notify('info', "Nothing has to run: today's prompts change none of this evaluation's calls.");
   }
-  const detail = `${describeQuote(cost)}\n\nThe results go in ${vscode.workspace.asRelativePath(request.out)}.`;
+  const detail = `${describeQuote(cost)} No spending cap applies.\n\nThe results go in ${vscode.workspace.asRelativePath(request.out)}.`;
   if (await vscode.window.showInformationMessage(plainNotice(question), { modal: true, detail }, action)) {
     await runEvaluation(workbench, request);
   }

@@ -33,7 +33,7 @@ export interface Layout<Keyed extends z.ZodObject, Asked extends z.ZodObject> ex
     source: Source,
   ): Pick<Question, 'scene' | 'text' | 'media'> & Partial<Pick<Question, 'choices'>>;
   /** The answer in another tool's free text. */
-  extract(reply: string, key: Key): string | null;
+  extract: (reply: string, key: Key) => string | null;
 }
 
 /** A benchmark that can also score other tools' rows. */

@@ -63,8 +63,8 @@ const marker = (x: number, y: number, series: number, tip = '') =>
 /** In rows across the top. One series needs none unless it has a name. */
 function legend({ kind, series }: Chart, left: number) {
   let [x, y] = [left, 12];
-  const parts = series.flatMap(({ name }, index) => {
-    if (!name) return [];
+  const parts = series.flatMap(({ name, ...data }, index) => {
+    if (!name || ('points' in data && data.points.length === 0)) return [];
     const text = brief(name, 56);
     const width = 30 + text.length * CHARACTER;
     if (x > left && x + width > WIDTH + 10) [x, y] = [left, y + 18];
@@ -94,7 +94,7 @@ function spanOf(values: readonly number[], share: number) {
 }
 
 function drawPlot(plot: Plot) {
-  const left = 54;
+  const left = 60;
   const { parts, bottom: top } = legend(plot, left);
   const bottom = top + 250;
   const points = plot.series.flatMap((series) => series.points);

@@ -40,9 +40,10 @@ function chartsOf(methods: readonly Method[], scores: Table, curves: readonly Bu
     'score-against-calls': { ...axes, title: `Score against calls ${on}`, series: points },
   };
   if (curves.length > 0) {
-    const series = curves.map(({ method, points: ends }) => ({
+    // Every method has a series, so that it has one colour in all the charts.
+    const series = methods.map((method) => ({
       name: nameOf(method),
-      points: ends.flatMap(({ budget, score, calls }) =>
+      points: (curves.find((curve) => curve.method === method)?.points ?? []).flatMap(({ budget, score, calls }) =>
         score ? { x: calls, y: score.value, label: `T=${budget}` } : [],
       ),
     }));

@@ -13,8 +13,9 @@ const pairs = (record: object) =>
 export const questionsDigest = ({ questions }: Manifest) =>
   short(createHash('sha256').update(JSON.stringify(questions.toSorted())).digest('hex'));
 
-function describeModel({ name, profile: _, extraDigest, ...sampling }: ModelSpec) {
-  const set = pairs({ ...sampling, 'extra fields': extraDigest && short(extraDigest) });
+function describeModel({ name, extraDigest, ...sampling }: ModelSpec) {
+  // A profile says where a model is served, which changes no reply.
+  const set = pairs({ ...sampling, profile: undefined, 'extra fields': extraDigest && short(extraDigest) });
   return `${name} (${set.join(', ') || 'default sampling'})`;
 }
 
