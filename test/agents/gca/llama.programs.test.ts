@@ -1,5 +1,5 @@
 // A real llama.cpp server with a real, tiny model that cannot see: it tests the protocol, never an answer.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readRun } from '../../../src/storage/run-reader';
@@ -20,7 +20,7 @@ const STEPS = [
 const script = ({ role, prompt }) =>
   ({
     analyst: QUESTIONS.object.constraint,
-    solver: prompt.includes('- c, code') ? { candidate_answer: 'A' } : { steps: STEPS },
+    solver: prompt.includes('Done: a b c') ? { candidate_answer: 'A' } : { steps: STEPS },
     detector: { detections: [box(0), box(500)] },
     chooser: { index: 2 },
     reader: { text: '' },
@@ -32,7 +32,7 @@ test("on MindCube's images, each role's request is accepted, and the run ends in
   const { question, images } = JSON.parse(
     readFileSync(join(data, 'MindCube_tinybench_3rows.jsonl'), 'utf8').split('\n')[0],
   );
-  const blind = await serveBlindModel(...EYES, '-c', '12288');
+  const blind = await serveBlindModel(...EYES, '-c', '4096');
   const endpoint = await scriptedEndpoint(script);
   onTestFinished(() => endpoint.close());
   const folder = scratch();
@@ -40,6 +40,9 @@ test("on MindCube's images, each role's request is accepted, and the run ends in
     join(folder, 'models.json'),
     JSON.stringify({ profiles: { blind, scripted: { baseUrl: endpoint.url } } }),
   );
+  // The catalogue of operations would take it a minute to read. Their schemas are still sent.
+  mkdirSync(join(folder, '.retac/prompts/gca'), { recursive: true });
+  writeFileSync(join(folder, '.retac/prompts/gca/solver.md'), '{{ question }} Done: {{ results | map: "id" | join }}');
   // The blind solver may ask for anything, and nothing is to be downloaded for it.
   const options = ['--detector', 'model', '--geometry', 'files', '--max-turns', '2', '--json'];
   const asking = [
@@ -73,11 +76,6 @@ test("on MindCube's images, each role's request is accepted, and the run ends in
     const calls = [...readRun(join(folder, 'run.retac')).calls.values()];
     const tries = calls.flatMap(({ request, tries }) =>
       request.role === role && request.model.name === 'blind' ? tries : [],
-    );
-    console.log(
-      role,
-      outcome,
-      tries.map(({ usage, ms, reply }) => [usage.input, ms, reply]),
     );
     expect([...new Set(tries.map(({ reply }) => reply[0]))], role).toEqual(['{']);
   }
