@@ -72,6 +72,7 @@ test('a question is put to the agent that its box chooses', async () => {
   await select('frame');
   await steps.tab('3D').click();
   await soon(() => steps.webview.locator('body').textContent()).toContain('Levelled by gravity');
+  await steps.webview.locator('.shape-labels :visible', { hasText: 'reference frame' }).first().waitFor();
   await shot('frame');
 });
 
@@ -138,6 +139,7 @@ test('code opens in a tab with its inputs, result and error, and only a save by 
   await steps.webview.getByRole('combobox', { name: 'Branch' }).click();
   await steps.webview.getByRole('option', { name: /^main/ }).click();
   await soon(() => textIn(code())).toContain('return { quadrant, center };');
+  await lens('main').waitFor();
   await lens('Inputs').click();
   await soon(() => textIn(page.locator('.monaco-editor[data-uri*=".json?"]'))).toContain('"object": "tv"');
   await shot('inputs');

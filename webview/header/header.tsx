@@ -38,6 +38,8 @@ export function Header({ snapshot }: { snapshot: Snapshot }) {
   const isPaused = useStore(({ cursor }) => cursor !== undefined) && status === 'RUNNING';
   const foreseen = useStore((state) => rehearsalOf(state)?.result);
   const [icon, tone] = isPaused ? ['debug-pause'] : STATUS_LOOK[status];
+  // An agent with no checks ends so only for want of an answer, and its note says why.
+  const meaning = status === 'UNVERIFIED' && snapshot.checkedStages.length === 0 ? '' : STATUS_MEANING[status];
   return (
     <header>
       <Asked view={view} />
@@ -63,7 +65,7 @@ export function Header({ snapshot }: { snapshot: Snapshot }) {
             With your edits <b>{spellAnswer(foreseen.answer, choices)}</b> {foreseen.status}
           </span>
         ) : (
-          <span className="quiet">{isPaused ? 'The debugger is holding the next call.' : STATUS_MEANING[status]}</span>
+          <span className="quiet">{isPaused ? 'The debugger is holding the next call.' : meaning}</span>
         )}
       </div>
       <div className="facts">

@@ -2,6 +2,7 @@
 import { Space, type Units, type Vec3 } from '../../geometry/space';
 import type { Node, Read } from '../../graph/graph';
 import { unique } from '../../lists';
+import { rounded } from '../../operations/spatial/define';
 import type { Call } from '../../operations/steps';
 import { errorIn } from '../../operations/toolbox';
 import { brief, listed } from '../../text';
@@ -19,6 +20,9 @@ export type Variables = {
 
 /** Ends the name of a coordinate frame whose values have been put in the reference frame, as earlier code's are. */
 const FRAMED = '/reference';
+
+/** More than records have. The rest is noise, which people would have to read past. */
+const DIGITS = 5;
 
 const spaceOf = (record: unknown) => Space.safeParse(record).data;
 const worldOf = ({ coordinate_frame: name }: Space) => (name.endsWith(FRAMED) ? name.slice(0, -FRAMED.length) : name);
@@ -60,7 +64,7 @@ function framed(records: [string, unknown][], node: Node<Built>, read: Read): Va
   const convert = (record: unknown) => {
     const space = spaceOf(record);
     if (!space || space.coordinate_frame.endsWith(FRAMED)) return record;
-    const converted = inFrame(frame, space, record) as object;
+    const converted = rounded(inFrame(frame, space, record), DIGITS) as object;
     // The cloud's points are the world's.
     Reflect.deleteProperty(converted, 'cloud');
     return { ...converted, coordinate_frame: space.coordinate_frame + FRAMED };
@@ -69,7 +73,7 @@ function framed(records: [string, unknown][], node: Node<Built>, read: Read): Va
     const { units, gravity, compass } = frame;
     return {
       inputs: Object.fromEntries(records.map(([id, record]) => [id, convert(record)])),
-      frame: inFrame(frame, frame, { units, gravity, compass }) as Variables['frame'],
+      frame: rounded(inFrame(frame, frame, { units, gravity, compass }), DIGITS) as Variables['frame'],
     };
   } catch (error) {
     if (!(error instanceof UnknownField)) throw error;

@@ -51,9 +51,9 @@ const Common = z.object({
 });
 
 /** Millimetres, where there are metres: records go into prompts, where more digits only cost tokens. */
-const rounded = (record: object): unknown =>
+export const rounded = (record: unknown, digits = 3): unknown =>
   JSON.parse(
-    JSON.stringify(record, (_, value: unknown) => (typeof value === 'number' ? Number(value.toFixed(3)) : value)),
+    JSON.stringify(record, (_, value: unknown) => (typeof value === 'number' ? Number(value.toFixed(digits)) : value)),
   );
 
 type Rec<Fields extends z.ZodRawShape> = z.infer<z.ZodObject<Fields>>;
