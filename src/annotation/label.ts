@@ -18,7 +18,7 @@ export const Target = z.object({ node: z.string().optional(), frame: z.int().opt
 export type Target = z.infer<typeof Target>;
 
 export const Author = z.object({
-  annotator: z.string().trim().min(1, 'it is empty').max(200),
+  annotator: z.string().normalize().trim().min(1, 'it is empty').max(200),
   madeBy: z.enum(['person', 'program', 'model']),
 });
 export type Author = z.infer<typeof Author>;

@@ -9,7 +9,7 @@ import defaults from './default-taxonomy.json';
 import { prepareFolder } from './git';
 import { labelFolderOf } from './labels';
 
-const Name = z.string().trim().min(1).max(200);
+const Name = z.string().normalize().trim().min(1).max(200);
 
 const distinct = <T>(item: z.ZodType<T>, ...fields: (keyof T & string)[]) =>
   z

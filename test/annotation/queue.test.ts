@@ -53,3 +53,12 @@ test('a run that is gone or damaged is left out, with the reason', () => {
     skipped: [expect.stringContaining('no such file'), expect.stringContaining('is not a run')],
   });
 });
+
+test('a sample has every task, and is the same for the same seed', () => {
+  const { failures } = queued([...Array(20).keys()].map((index) => Number(index % 2 === 1 && index > 1)));
+  const sample = (seed) => failures({ sample: 4, seed }).map(({ question }) => question);
+  expect(sample(1)).toHaveLength(4);
+  expect(sample(1)).toContain('q1');
+  expect(sample(1)).toEqual(sample(1));
+  expect(sample(1)).not.toEqual(sample(2));
+});

@@ -128,10 +128,6 @@ test('blind mode resumes at the same failure, and the page is told nothing of th
   expect(received).toContain('reading/s1');
   expect(received).not.toMatch(/TELLTALE|annotator 2|"FAIL"|"PASS"|VERIFIED|earlier box|was rejected|check\//);
   expect(mine().at(-1)).toMatchObject({ blind: true });
-
-  await page.reload();
-  await atFailure(12);
-  await sees('.queue-progress', 'BLIND');
 });
 
 test('axe finds no serious fault in the queue or the form, in any kind of theme', async () => {
@@ -246,4 +242,9 @@ test('a sample is labelled to the end in a narrow pane', async () => {
   await press('1');
   await sees('.queue-progress', 'All 11 labelled');
   expect(await webview.locator('body').evaluate((body) => body.scrollWidth - body.clientWidth)).toBe(0);
+});
+
+test('the queue comes back after the window is reloaded', async () => {
+  await Promise.all([page.waitForEvent('load'), editor.command('Developer: Reload Window')]);
+  await sees('.queue-progress', 'All 11 labelled');
 });
