@@ -21,7 +21,7 @@ const refsOf = ({ nodes }: RunView) => new Set(nodes.map(({ ref }) => ref));
 
 /** The run editor's page, kept open while the runs in it change: a new tab would take several times as long. */
 export class QueueSession extends Session {
-  private ahead: vscode.Disposable | undefined;
+  private ahead: { dispose(): void } | undefined;
 
   constructor(
     workbench: Workbench,

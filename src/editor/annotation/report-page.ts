@@ -8,8 +8,7 @@ export interface ReportPage {
   tables: Table[];
   chart: Chart | undefined;
   warnings: string[];
-  /** Each link's text, and its command with its argument. */
-  links: Record<string, readonly [command: string, argument: object]>;
+  links: { words: string; command: string; argument: object }[];
 }
 
 const text = (tag: string, words: string, attributes = {}) => element(tag, attributes, escaped(words));
@@ -35,7 +34,7 @@ function tableOf(table: Table) {
 }
 
 export function reportHtml({ title, tables, chart, warnings, links }: ReportPage, styles: string, source: string) {
-  const anchors = Object.entries(links).map(([words, [command, argument]]) =>
+  const anchors = links.map(({ words, command, argument }) =>
     text('a', words, { href: `command:${command}?${encodeURIComponent(JSON.stringify([argument]))}` }),
   );
   const policy = `default-src 'none'; style-src ${source}; base-uri 'none'; form-action 'none'`;

@@ -64,8 +64,10 @@ export function showReport(workbench: Workbench, argument: unknown) {
 
   function draw() {
     const { tables, chart } = labelReportOf(study);
-    const exports = Object.entries(OFFERED).map(([format, words]) => [words, [EXPORT, { ...scope, format }]] as const);
-    const links = Object.fromEntries([...exports, ['Edit taxonomy', [TAXONOMY, scope]] as const]);
+    const links = [
+      ...Object.entries(OFFERED).map(([format, words]) => ({ words, command: EXPORT, argument: { ...scope, format } })),
+      { words: 'Edit taxonomy', command: TAXONOMY, argument: scope },
+    ];
     const page = { title, tables, chart: chart.series.length > 0 ? chart : undefined, warnings: study.warnings, links };
     const styles = webview.asWebviewUri(vscode.Uri.joinPath(dist, 'webview.css')).toString();
     webview.html = reportHtml(page, styles, webview.cspSource);
