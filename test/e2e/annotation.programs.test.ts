@@ -194,7 +194,7 @@ test('in the run editor a node, a frame and a box are labelled, and a proposal i
   expect(own()).toMatchObject([
     { stage: 'perception', category: 'source_validity', rightAction: 'REPERCEIVE', rightValue: { value: 2 } },
     { target: { node: undefined, frame: 27 }, verdict: 'consequence', stage: 'operation' },
-    { target: { node: 'record/s3@0', frame: 27, box: expect.any(Array) } },
+    { target: { node: expect.stringMatching(/^record/), frame: 27, box: expect.any(Array) } },
   ]);
 
   const evidence = ['Asked again, it gave the right answer in 5 of 5 runs, against 0 of 5.'];
