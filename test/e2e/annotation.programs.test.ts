@@ -17,7 +17,6 @@ import {
   openSample,
   page,
   press,
-  recomputeTo,
   sees,
   seriousFaults,
   shareEditor,
@@ -154,6 +153,8 @@ test('the report has the chart, which is saved as SVG', async () => {
   await button('Report').click();
   await sees('.label-report', "Krippendorff's α");
   await sees('.label-report svg', 'blame (program-labelled)');
+  const [drawn, table] = await Promise.all(['svg', 'table'].map((tag) => webview.locator(tag).first().boundingBox()));
+  expect(drawn.y + drawn.height).toBeLessThan(table.y);
   await shoot('report');
   await webview.getByRole('link', { name: 'Chart as SVG' }).click();
   await soon(() => editor.quickInput.inputValue()).toContain('failures-by-stage.svg');
@@ -218,8 +219,9 @@ test('in the run editor a node, a frame and a box are labelled, and a proposal i
   await node('evidence/s3.1@0').click();
   await fill('value', '2');
   await sees('.forecast', 'Reruns');
-  await recomputeTo('C tv');
-  expect(await node('evidence/s3.1@0').locator('.tag').count()).toBe(0);
+  await button('Recompute').click();
+  await sees('.branch', 'edit-1');
+  await soon(() => node('evidence/s3.1@0').locator('.tag').count()).toBe(0);
   await tab('Labels').click();
   await sees('.all-labels', 'Made on branch main');
   await shoot('list');

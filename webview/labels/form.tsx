@@ -51,11 +51,11 @@ export function AnnotateForm({ snapshot, annotation, target, finding }: Props) {
 
   return (
     <section className="annotate" aria-label="Annotate" ref={form} onKeyDown={onKeyDown}>
+      <div className="title">
+        <Icon name="tag" />
+        <h2>Annotate {describeTarget(target)}</h2>
+      </div>
       <div className="stack">
-        <div className="title">
-          <Icon name="tag" />
-          <h2>Annotate {describeTarget(target)}</h2>
-        </div>
         {node && <p className="quiet">{node.summary}</p>}
         <Chips
           label="It is"

@@ -101,7 +101,7 @@ export function breakdownOf(study: Study) {
     categories: stages.map((stage) => stageTitle(taxonomy, stage)),
     series: series.map(({ name, all }, index) => ({
       name: `${name}, n = ${Math.round(all)}`,
-      values: figures.map((row) => ({ value: (100 * (row[index]?.part ?? 0)) / all })),
+      values: figures.map((row) => (row[index]?.part ? { value: (100 * row[index].part) / all } : null)),
     })),
   };
   return { byStage, byCategory, chart };
