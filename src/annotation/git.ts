@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 
@@ -34,5 +33,6 @@ export async function ignoredWarning(folder: string) {
 
 /** The name that the user commits under, or else logs in under. */
 export async function defaultAnnotator(workspace: string) {
-  return process.env.RETAC_ANNOTATOR?.trim() || (await git(workspace, 'config', 'user.name')) || userInfo().username;
+  const { RETAC_ANNOTATOR, USER, USERNAME } = process.env;
+  return RETAC_ANNOTATOR?.trim() || (await git(workspace, 'config', 'user.name')) || USER || USERNAME || 'unnamed';
 }

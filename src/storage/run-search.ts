@@ -6,7 +6,7 @@ import { cannotRead } from './files';
 const NEVER_RUNS = /(^|[\\/])(\.git|node_modules|\.retac[\\/](blobs|cache))$/;
 
 /** The run files at or under a path, the shallowest first. Links to folders are not followed. */
-export function* runFilesAt(path: string): Generator<{ file: string }> {
+export function* runFilesAt(path: string): Generator<{ file: string }, void, undefined> {
   try {
     if (!statSync(path).isDirectory()) return yield { file: path };
   } catch (error) {

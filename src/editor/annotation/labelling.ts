@@ -13,7 +13,7 @@ import type { OpenRun } from '../open-run';
 import { requireTrust } from '../workbench';
 
 const POLL_MS = 500;
-const SETTING = 'retac.annotator';
+export const NAME_SETTING = 'retac.annotator';
 
 const byFolder = new Map<string, Labelling>();
 
@@ -36,7 +36,7 @@ export class Labelling {
 
   async author(): Promise<Author> {
     requireTrust();
-    const set = vscode.workspace.getConfiguration().get<string>(SETTING)?.trim();
+    const set = vscode.workspace.getConfiguration().get<string>(NAME_SETTING)?.trim();
     const annotator = set || (await (this.usualName ??= defaultAnnotator(this.host.folder)));
     return (this.known = { annotator, madeBy: 'person' });
   }

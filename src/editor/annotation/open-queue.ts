@@ -6,10 +6,10 @@ import { readTaxonomy } from '../../annotation/taxonomy';
 import { inputError } from '../../errors';
 import { folderOf, readEvaluation } from '../../evaluation/read';
 import { parseInput } from '../../validation';
-import { notify } from '../commands/notices';
+import { notify, notifyOfError } from '../commands/notices';
 import { pickEvaluation } from '../evaluation/folders';
 import { requireTrust, type Workbench } from '../workbench';
-import { Labelling } from './labelling';
+import { Labelling, NAME_SETTING } from './labelling';
 import { askHow, QueueChoice } from './queue-choice';
 import { QueueSession } from './queue-session';
 import { QUEUE_VIEW } from './register';
@@ -71,7 +71,12 @@ async function show(workbench: Workbench, choice: QueueChoice, restored?: vscode
   open = panel;
   const showReport = () => vscode.commands.executeCommand('retac.labelReport', { folder, variant });
   const session = new QueueSession(workbench, queue.current, panel, { queue, blind, showReport });
+  // A queue's progress, and what blind mode shows, are one annotator's.
+  const renamed = vscode.workspace.onDidChangeConfiguration((change) => {
+    if (change.affectsConfiguration(NAME_SETTING)) show(workbench, choice).catch(notifyOfError);
+  });
   panel.onDidDispose(() => {
+    renamed.dispose();
     session.dispose();
     if (open === panel) open = undefined;
   });
