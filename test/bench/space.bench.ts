@@ -1,4 +1,5 @@
 // From letting go of a box to the new answer on screen, and what 500,000 points cost, in a real VS Code.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startRunEditor } from '../e2e/run-editor-driver';
 import { doubleCloud, dragOnFrame, OVER_THE_TABLE, spaceSample } from '../support/space-sample';
 import { printTimes, STOPWATCH, stopwatchOn } from './stopwatch';
@@ -17,7 +18,8 @@ export default async function bench() {
     const { reacting } = stopwatchOn(webview);
     const show3d = () => reacting(() => editor.tab('3D').click(), '.legend', ' points ·');
     async function dragging() {
-      const release = () => reacting(() => page.mouse.up(), 'header .foreseen');
+      // A hand takes about this long over a drag.
+      const release = () => sleep(300).then(() => reacting(() => page.mouse.up(), 'header .foreseen'));
       const time = await dragOnFrame(page, webview, ...OVER_THE_TABLE, release);
       await editor.button('Discard').click();
       await webview.locator('header .foreseen').waitFor({ state: 'detached' });

@@ -7,7 +7,7 @@ import { BoxTags } from '../labels/tags';
 import { classes } from '../names';
 import { selectBox } from '../state/actions';
 import { isLocked, setState, useStore } from '../state/store';
-import { deleteBox, keyOf, moveBox } from './box-actions';
+import { deleteBox, keyOf, moveBox, warmUp } from './box-actions';
 import { adjusted, type Grip } from './box-edits';
 import { labelOf } from './sightings';
 import type { Sightings } from './use-sightings';
@@ -75,6 +75,13 @@ export function Boxes({ frame, sightings }: { frame: Frame; sightings: Sightings
     return (now ?? Math.hypot(dx, dy) >= SLIP) ? adjusted(start.box, grip, dx * scale, dy * scale, frame) : undefined;
   }
 
+  function onPointerMove(event: PointerEvent) {
+    const now = drag && boxAt(event, drag);
+    if (!now) return;
+    setDrag({ ...drag, now });
+    if (drag.detection) warmUp(drag.detection, now);
+  }
+
   function onPointerUp(event: PointerEvent) {
     const box = drag && boxAt(event, drag);
     setDrag(undefined);
@@ -101,7 +108,7 @@ export function Boxes({ frame, sightings }: { frame: Frame; sightings: Sightings
     <div
       className={classes('boxes', !locked && 'editable', canDraw && 'drawable', marks.length > 0 && 'marked')}
       onPointerDown={onPointerDown}
-      onPointerMove={(event) => drag && setDrag({ ...drag, now: boxAt(event, drag) })}
+      onPointerMove={onPointerMove}
       onPointerUp={onPointerUp}
       onPointerCancel={() => setDrag(undefined)}
     >
