@@ -48,10 +48,9 @@ export async function work(host: Host, url: string, wanted: number | undefined, 
     const sitting = sittings.get(order.sitting) ?? joinSitting(host, folder, order, concurrency, signal);
     sittings.set(order.sitting, sitting);
     for (const old of [...sittings.keys()].slice(0, -SITTINGS_KEPT)) sittings.delete(old);
-    const { answerer, questionOf } = await sitting;
-    const answered = answerer.governor.stop
-      ? UNDONE
-      : await answerer.answer({ ...order, question: await questionOf(order.question) });
+    const { answerer, questions } = await sitting;
+    const question = questions.get(order.question);
+    const answered = question && !answerer.governor.stop ? await answerer.answer({ ...order, question }) : UNDONE;
     hooks.onAnswered?.(answered);
     const { stop } = answerer.governor;
     if (stop?.by === 'endpoint') return { ...answered, stop: quit(stop.error) };
@@ -93,13 +92,11 @@ async function joinSitting(host: Host, folder: string, { caps }: Order, concurre
     resolve(folder, data),
     media === null ? undefined : resolve(folder, media),
   );
-  const questions = new Map(all.map((question) => [question.id, question]));
   const asked = new Map(experiment.inputs.asked);
-
-  async function questionOf(id: string) {
-    const question = questions.get(id);
-    if (question && (await digestQuestions([question])).get(id) === asked.get(id)) return question;
-    throw inputError(`Question ${id} is not here as the evaluation has it.`, 'Give every machine the same data.');
-  }
-  return { answerer, questionOf };
+  const chosen = all.filter(({ id }) => asked.has(id));
+  const digests = await digestQuestions(chosen);
+  const [other] = [...asked].find(([id, digest]) => digests.get(id) !== digest) ?? [];
+  if (other !== undefined)
+    throw inputError(`Question ${other} is not here as the evaluation has it.`, 'Give every machine the same data.');
+  return { answerer, questions: new Map(chosen.map((question) => [question.id, question])) };
 }

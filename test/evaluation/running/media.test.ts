@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { frameSource } from '../../../src/evaluation/running/media';
+import { storeOf } from '../../../src/runs/host';
+import { desk } from '../../support/desk';
+import { ROOT } from '../../support/paths';
+
+test('images inside the data file become files that a run can name, and are sampled once', async () => {
+  const { host } = await desk();
+  const bytes = readFileSync(join(ROOT, 'media/icon.png'));
+  const sampled = vi.spyOn(host.worker, 'call');
+  const framesOf = frameSource(32, { store: storeOf(host), worker: host.worker });
+  const media = () => Promise.resolve([bytes, bytes]);
+  const first = await framesOf({ id: '../a', media });
+  expect([first.sampling.frames.length, readFileSync(first.media[1]).equals(bytes)]).toEqual([2, true]);
+  expect(await framesOf({ id: 'b', media })).toEqual(first);
+  expect(sampled).toHaveBeenCalledOnce();
+});
