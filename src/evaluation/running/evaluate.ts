@@ -45,7 +45,7 @@ async function run(host: Host, evaluating: Evaluating, hooks: EvaluationHooks): 
   const { folder, manifest } = experiment;
   let activity: { message: string; at: number } | undefined;
   const onProgress = ({ message }: { message: string }) => (activity = { message, at: Date.now() });
-  const workforce: Workforce = await (hooks.workforce?.(experiment, request, signal) ??
+  const workforce = await (hooks.workforce?.(experiment, request, signal) ??
     answererFor(host, experiment, request, { signal, onProgress }));
 
   let writer: EvaluationWriter | undefined;
