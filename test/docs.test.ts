@@ -1,10 +1,15 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseArgsStringToArgv } from 'string-argv';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { ROLES } from '../src/agents/retac/roles';
+import { program } from '../src/cli/program';
 import { Profile } from '../src/models/profiles';
 import { retac } from './support/cli';
 import { ROOT, scratch } from './support/environment';
+import { fallibleRetac } from './support/fallible-retac';
+import { scriptedEndpoint } from './support/scripted-endpoint';
+import { scriptedGca } from './support/scripted-gca';
 
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const PAGES = [
@@ -15,20 +20,47 @@ const PAGES = [
     .map((name) => `docs/${name}`),
 ];
 
-test("the command page's examples run", async () => {
+test("the manual's commands run, with a scripted model as its profile", async () => {
   const folder = scratch();
   cpSync(join(ROOT, 'media/sample'), join(folder, 'media/sample'), { recursive: true });
-  const examples = read('docs/commands.md').match(/(?<=^retac ).*/gm);
-  expect(examples.length).toBeGreaterThan(3);
+  const [forRetac, forGca] = [fallibleRetac(() => 0.5, { errorRate: 0 }), scriptedGca()];
+  const endpoint = await scriptedEndpoint((call) => {
+    if (call.role === 'probe') return { left_half: 'yellow', right_half: 'green' };
+    return (ROLES.some(({ name }) => name === call.role) ? forRetac : forGca)(call);
+  });
+  onTestFinished(endpoint.close);
+  const qwen = { baseUrl: endpoint.url, model: 'scripted' };
+  writeFileSync(join(folder, 'models.json'), JSON.stringify({ profiles: { qwen } }));
+  const examples = ['docs/manual.md', 'docs/commands.md'].flatMap((page) => read(page).match(/(?<=^retac ).*/gm));
+  expect(examples.length).toBeGreaterThan(20);
   for (const example of examples) {
     const { status, stderr } = await retac(folder, parseArgsStringToArgv(example));
     expect(status, `${example}\n${stderr}`).toBe(0);
   }
 }, 600_000);
 
+test('the command page names every command', () => {
+  const names = program().commands.map((command) => command.name());
+  expect(names.filter((name) => !new RegExp(`\`${name}[ \`]`).test(read('docs/commands.md')))).toEqual([]);
+});
+
+const anchorsOf = (page) =>
+  read(page)
+    .match(/(?<=^#+ ).*/gm)
+    .map((title) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+
 test.each(PAGES)('the links of %s lead somewhere', (page) => {
-  const targets = read(page).match(/(?<=\]\()(?!https?:)[^)#]+/g) ?? [];
-  expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
+  const broken = (read(page).match(/(?<=\]\()(?!https?:)[^)]+/g) ?? []).filter((link) => {
+    const [path, anchor] = link.split('#');
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken).toEqual([]);
 });
 
 test('the model page names every field of a profile', () => {
