@@ -60,6 +60,10 @@ export const associateInstance = spatial({
     const lost = new Set(locations.unplaced.flatMap(({ frame_ids }) => frame_ids));
     const doubts = instances.filter(isDoubtful).map(doubtAbout);
     if (lost.size * 3 > placed.size) doubts.push(`Boxes in ${count(lost.size, 'frame')} could not be placed in 3D.`);
+    const together = groupBy(solidsIn(locations), ({ object, frame_id }) => `${object} ${frame_id}`).values();
+    const atOnce = Math.max(...[...together].map(({ length }) => length));
+    if ((await surroundings.cloud())?.dense === false && Math.max(...Object.values(countsOf(instances))) > atOnce)
+      doubts.push('No frame shows them all, and sparse points place boxes roughly, so some may be counted twice.');
     return { instances, counts: countsOf(instances), left_out, doubts, missing: locations.missing };
   },
   normalize: (record) => ('counts' in record ? { counts: countsOf(record.instances) } : {}),

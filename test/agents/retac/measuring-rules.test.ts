@@ -126,6 +126,13 @@ test.each([
   expect(conclude(parse(question, choices), evidence).candidate_answer).toBe(answer);
 });
 
+test('a direction at the border of two answers is given with a doubt', () => {
+  const question = parse('Standing at the bed facing the tv, is the sofa on my left or right?');
+  const at = (value) => conclude(question, [{ id: 'e', requirement_id: 'r2', value }]);
+  expect(at(179)).toMatchObject({ candidate_answer: 'right', conflicts: [expect.stringMatching(/3° of left/)] });
+  expect(at(91)).toMatchObject({ candidate_answer: 'right', conflicts: [] });
+});
+
 async function onSample(question, { choices = [], options = {}, detector = true } = {}) {
   const opened = await desk({
     tools: detector ? { object_detection: { run: ({ objects }) => trueDetections(objects) } } : {},

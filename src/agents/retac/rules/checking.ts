@@ -150,7 +150,8 @@ export const checkReasoning = (inputs: InputsOf<typeof reasonCheck>) =>
     const own = reasonAbout(inputs);
     const { claims, candidate_answer } = inputs.reasoning;
     if (criterion === 'answer_consistency') {
-      if (own.candidate_answer === null) return fail(own.conflicts.join(' ') || 'No choice fits the evidence.');
+      if (own.candidate_answer === null || own.conflicts.length > 0)
+        return fail(own.conflicts.join(' ') || 'No choice fits the evidence.');
       return own.candidate_answer === candidate_answer
         ? pass('It is the only answer that the evidence allows.')
         : fail(`The evidence gives ${own.candidate_answer}.`);

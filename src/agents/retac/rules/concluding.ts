@@ -10,7 +10,7 @@ import { needsOf } from './surveying';
 import { unitIn } from './wording';
 
 type Known = Evidence & { number: number };
-type Verdict = { answer: string; conclusion: string; calculation?: Calculation } | { conflict: string };
+type Verdict = { answer: string; conclusion: string; calculation?: Calculation; doubt?: string } | { conflict: string };
 type Form<Name> = Measurement & { form: Name };
 
 export function conclude(question: Measurement, evidence: Evidence[]): Reasoning {
@@ -29,13 +29,13 @@ export function conclude(question: Measurement, evidence: Evidence[]): Reasoning
   const unresolved = open.map(({ id }) => id);
   if ('conflict' in verdict) return { claims: [], candidate_answer: null, unresolved, conflicts: [verdict.conflict] };
 
-  const { answer, conclusion, calculation = null } = verdict;
+  const { answer, conclusion, calculation = null, doubt } = verdict;
   const support_ids = needs.flatMap(({ found }) => found?.id ?? []);
   return {
     claims: [{ id: 'z1', conclusion, support_ids, calculation }],
     candidate_answer: answer,
     unresolved,
-    conflicts: [],
+    conflicts: doubt === undefined ? [] : [doubt],
   };
 }
 
@@ -44,20 +44,29 @@ function verdictOn(question: Measurement, first: Known, all: Known[]): Verdict {
     case 'closest':
     case 'farthest':
       return compared(question, all);
-    case 'direction': {
-      const turn = ((((first.number + 180) % 360) + 360) % 360) - 180;
-      const word = wordsFor(turn, question.backAngle)[question.wording];
-      return chosen(
-        question,
-        word,
-        `A turn of ${turn.toFixed(0)}° puts the ${question.objects[2] ?? ''} to the ${word}.`,
-      );
-    }
+    case 'direction':
+      return turned(question, first.number);
     case 'count':
       return chosen(question, first.number, `The ${question.objects.join()} count is ${first.number}.`);
     default:
       return inUnits(question, first);
   }
+}
+
+/** Degrees by which the centres of boxes may well put a direction out. */
+const SLACK = 3;
+
+function turned(question: Form<'direction'>, turn: number): Verdict {
+  const [word = '', ...near] = [turn, turn - SLACK, turn + SLACK].map(
+    (angle) => wordsFor(((((angle + 180) % 360) + 360) % 360) - 180, question.backAngle)[question.wording],
+  );
+  const verdict = chosen(
+    question,
+    word,
+    `A turn of ${turn.toFixed(0)}° puts the ${question.objects[2] ?? ''} to the ${word}.`,
+  );
+  const other = near.find((one) => one !== word);
+  return other ? { ...verdict, doubt: `A turn of ${turn.toFixed(0)}° is within ${SLACK}° of ${other}.` } : verdict;
 }
 
 function chosen({ choices }: Measurement, value: string | number, conclusion: string): Verdict {
