@@ -1,12 +1,11 @@
 // From COLMAP's models to the sampled frames' views.
 import { parse } from 'node:path/posix';
-import { cameraAxes, project, toCamera } from '../../geometry/cameras';
+import { project, toCamera } from '../../geometry/cameras';
 import type { Shot } from '../../geometry/depth';
-import { carryCamera, carryPoint, fitRobustly, type Similarity } from '../../geometry/similarity';
 import type { Vec3 } from '../../geometry/space';
-import { angleBetween } from '../../geometry/vectors';
-import { groupBy, sum } from '../../lists';
+import { groupBy } from '../../lists';
 import { notesOn, type Fault, type Survey, type View } from '../../operations/reconstruction/source';
+import { bestOf } from './colmap-choice';
 import { readModel, type ModelFiles, type ModelImage } from './colmap-model';
 import { storageOf, turnsFor } from './stored';
 import { viewOf, type StoredFrame } from './views';
@@ -18,58 +17,6 @@ export interface ColmapJob {
   video?: string | undefined;
   /** Set for the models of our own run, on this many images. In a walk they follow each other closely, by name. */
   own?: { images: number; isWalk: boolean };
-}
-
-const FEWEST_SHARED = 20;
-/** How far two models may disagree on what they share: as a share of depth, and in degrees. */
-const [MOST_ERROR, MOST_TURN] = [0.05, 5];
-
-/** COLMAP starts a new model where it loses the thread, and that one often reaches back into the last. */
-function bridge(from: ModelImage[], to: ModelImage[]): Similarity | undefined {
-  const targets = new Map(to.map((image) => [image.name, image]));
-  const shared = from.flatMap((image) => {
-    const target = targets.get(image.name);
-    return target ? { image, target } : [];
-  });
-  const matches = shared.flatMap(({ image, target }) => {
-    const points = new Map(image.seen.map(({ x, y, point }) => [`${x} ${y}`, point]));
-    return target.seen.flatMap(({ x, y, point }) => {
-      const other = points.get(`${x} ${y}`);
-      return other ? { from: other, to: point, weight: toCamera(target.extrinsics, point)[2] ** -2 } : [];
-    });
-  });
-  if (matches.length < FEWEST_SHARED) return undefined;
-  const { fit, error } = fitRobustly(matches);
-  const agreeing = shared.filter(({ image, target }) => {
-    const axes = cameraAxes(target.extrinsics);
-    return cameraAxes(carryCamera(fit, image.extrinsics)).every(
-      (axis, i) => angleBetween(axis, axes[i] ?? axis) < MOST_TURN,
-    );
-  });
-  return error < MOST_ERROR && agreeing.length >= 0.8 * shared.length ? fit : undefined;
-}
-
-function carried(by: Similarity, model: ModelImage[]) {
-  const points = new Map(model.flatMap(({ seen }) => seen.map(({ point }) => [point, carryPoint(by, point)] as const)));
-  return model.map((image) => ({
-    ...image,
-    extrinsics: carryCamera(by, image.extrinsics),
-    seen: image.seen.map((feature) => ({ ...feature, point: points.get(feature.point) ?? feature.point })),
-  }));
-}
-
-const featuresIn = (model: ModelImage[]) => sum(model.map(({ seen }) => seen.length));
-
-/** The model that explains the most features, with the images that other models can add to it. */
-function bestOf(models: ModelImage[][]): ModelImage[] {
-  const [best = [], ...others] = models.toSorted((a, b) => featuresIn(b) - featuresIn(a));
-  const names = new Set(best.map(({ name }) => name));
-  for (const other of others) {
-    const added = other.filter(({ name }) => !names.has(name));
-    const fit = added.length > 0 && bridge(other, best);
-    if (fit) return bestOf([[...best, ...carried(fit, added)], ...others]);
-  }
-  return best;
 }
 
 /** `nearby` are points that images from almost the same place saw, so little of them is hidden from this one. */

@@ -34,7 +34,7 @@ const INCREMENTAL = {
 
 /**
  * Two views of a wall fit two motions, and a model that starts from the wrong one grows bent or mirrored in depth.
- * It explains fewer features than the true one, so the mapper also starts from other images, and the best is kept.
+ * It fits the features less well than the true one, so the mapper also starts from other images, and the best is kept.
  */
 export function incrementalStarts(images: number) {
   const others = images <= 64 ? 10 : images <= 160 ? 4 : 2;
