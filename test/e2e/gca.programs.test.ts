@@ -25,9 +25,11 @@ steps.shareEditor({
 });
 
 let ui, file;
-beforeAll(() => {
+beforeAll(async () => {
   ui = partsOf(steps.editor);
   cpSync(ROOM, join(steps.editor.workspace, 'room'), { recursive: true });
+  // The file watcher may not have started yet.
+  await steps.editor.command('File: Refresh Explorer');
 });
 
 const shot = (name) =>
