@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { writeWhole } from '../storage/files';
 
 // Projects often ignore JSON Lines or send them to LFS. A folder's own rules outrank the project's.
 const RULES = {
@@ -12,9 +13,8 @@ const RULES = {
 
 /** Makes the labels' folder, with the rules by which git tracks and merges it. */
 export function prepareFolder(folder: string) {
-  mkdirSync(folder, { recursive: true });
   for (const [name, text] of Object.entries(RULES))
-    if (!existsSync(join(folder, name))) writeFileSync(join(folder, name), text);
+    if (!existsSync(join(folder, name))) writeWhole(join(folder, name), text);
 }
 
 /** Its output. Empty if it says no, if git is missing, or if this is no repository. */

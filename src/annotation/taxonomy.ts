@@ -1,9 +1,9 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Branch, Visit } from '../graph/history';
 import type { Host } from '../runs/host';
-import { cannotWrite, readJson } from '../storage/files';
+import { readJson, writeWhole } from '../storage/files';
 import { parseInput } from '../validation';
 import defaults from './default-taxonomy.json';
 import { prepareFolder } from './git';
@@ -58,12 +58,8 @@ export function readTaxonomy(host: Pick<Host, 'folder'>) {
 /** The workspace's taxonomy file, begun as a copy of the default if there is none. */
 export function editableTaxonomy(host: Pick<Host, 'folder'>) {
   const file = fileOf(host);
-  try {
-    prepareFolder(labelFolderOf(host));
-    if (!existsSync(file)) writeFileSync(file, `${JSON.stringify(defaults, null, 2)}\n`);
-  } catch (error) {
-    throw cannotWrite(file, error);
-  }
+  prepareFolder(labelFolderOf(host));
+  if (!existsSync(file)) writeWhole(file, `${JSON.stringify(defaults, null, 2)}\n`);
   return file;
 }
 

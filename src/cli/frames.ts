@@ -1,8 +1,8 @@
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { loadFrames } from '../runs/frames';
 import { storeOf } from '../runs/host';
-import { cannotWrite } from '../storage/files';
+import { writeWhole } from '../storage/files';
 import type { FramesFlags } from './flags';
 import { withHost } from './host';
 import { print, printJson, warn } from './terminal';
@@ -15,12 +15,7 @@ export async function frames(media: string[], flags: FramesFlags) {
     return sampling.frames.map(({ id, sourceIndex, time, width, height, digest }) => {
       // The digest in the name means that a file of the user's, or another video's frame, is never overwritten.
       const file = resolve(flags.out, `frame-${String(id).padStart(4, '0')}-${digest.slice(0, 8)}.jpg`);
-      try {
-        mkdirSync(flags.out, { recursive: true });
-        copyFileSync(store.blobPath(digest), file);
-      } catch (error) {
-        throw cannotWrite(file, error);
-      }
+      writeWhole(file, readFileSync(store.blobPath(digest)), { flush: false });
       return { id, sourceIndex, time, file, width, height };
     });
   });

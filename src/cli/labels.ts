@@ -1,12 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { ignoredWarning } from '../annotation/git';
 import { labelFolderOf } from '../annotation/labels';
 import { exportLabels, type LabelExport } from '../annotation/report/exports';
 import { labelReportOf } from '../annotation/report/report';
 import { studyOf } from '../annotation/report/study';
 import { chartSvg } from '../evaluation/reports/chart';
-import { cannotWrite } from '../storage/files';
+import { writeWhole } from '../storage/files';
 import { printTables, type TableFlags } from './reports';
 import { warn } from './terminal';
 
@@ -26,11 +24,5 @@ export async function labels(paths: string[], flags: LabelFlags) {
 
   const { tables, chart } = labelReportOf(study);
   printTables(tables, { ...flags, intervals: true }, {});
-  if (flags.chart === undefined) return;
-  try {
-    mkdirSync(dirname(flags.chart), { recursive: true });
-    writeFileSync(flags.chart, chartSvg(chart, tables[0]?.notes));
-  } catch (error) {
-    throw cannotWrite(flags.chart, error);
-  }
+  if (flags.chart !== undefined) writeWhole(flags.chart, chartSvg(chart, tables[0]?.notes));
 }

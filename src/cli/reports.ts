@@ -1,4 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inputError } from '../errors';
 import { folderOf, readEvaluation } from '../evaluation/read';
@@ -8,7 +7,7 @@ import { formatTables, type Format } from '../evaluation/reports/formats';
 import { reportOf } from '../evaluation/reports/report';
 import { scoreFiles } from '../evaluation/reports/score';
 import { withoutIntervals, type Table } from '../evaluation/reports/table';
-import { cannotWrite } from '../storage/files';
+import { writeWhole } from '../storage/files';
 import { listed } from '../text';
 import { print, printJson } from './terminal';
 
@@ -49,13 +48,8 @@ export function report(folders: string[], flags: ReportFlags) {
   const { tables, charts } = reportOf([...new Set(folders.map(folderOf))].map(readEvaluation), flags.wrongBelow);
   printTables(tables, flags, {});
   if (flags.charts === undefined) return;
-  try {
-    mkdirSync(flags.charts, { recursive: true });
-    for (const { name, chart, sources } of charts)
-      writeFileSync(join(flags.charts, `${name}.svg`), chartSvg(chart, sources));
-  } catch (error) {
-    throw cannotWrite(flags.charts, error);
-  }
+  for (const { name, chart, sources } of charts)
+    writeWhole(join(flags.charts, `${name}.svg`), chartSvg(chart, sources));
 }
 
 export function compare(before: string, after: string, flags: CompareFlags) {

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { Labels } from '../annotation/labels';
 import { placeLabels } from '../annotation/subject';
 import { cancelled, inputError, messageOf } from '../errors';
@@ -12,7 +11,7 @@ import { restoreCloud } from '../runs/clouds';
 import type { RunHooks } from '../runs/execute';
 import { pictureOf, restoreFrames } from '../runs/frames';
 import { mediaOf, storeFor, type Host } from '../runs/host';
-import { cannotWrite } from '../storage/files';
+import { writeWhole } from '../storage/files';
 import { readRun } from '../storage/run-reader';
 import { count } from '../text';
 import { packBundle, type Blob } from './bundle';
@@ -101,12 +100,7 @@ export async function exportRun(host: Host, file: string, exporting: Exporting, 
   if (branch !== undefined && format !== 'otlp')
     throw inputError('A page or a bundle holds every branch.', 'Leave out --branch.');
   const { content, warnings } = await contentOf(host, file, exporting, hooks);
-  try {
-    await mkdir(dirname(out), { recursive: true });
-    await writeFileAtomic(out, typeof content === 'string' ? content : Buffer.from(content));
-  } catch (error) {
-    throw cannotWrite(out, error);
-  }
+  writeWhole(out, content);
   return { file: resolve(out), warnings };
 }
 

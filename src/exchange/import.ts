@@ -49,7 +49,7 @@ function bytesOf(source: string) {
 }
 
 /** Has `write` make a run under a name that is free. If it fails, nothing is left. */
-async function inNewRun<T>(folder: string, stem: string, write: (file: string) => Promise<T>) {
+async function inNewRun<T>(folder: string, stem: string, write: (file: string) => Promise<T> | T) {
   let file = join(folder, `${stem}.retac`);
   for (let n = 2; existsSync(file) || existsSync(ownStoreOf(file).root); n++) file = join(folder, `${stem}-${n}.retac`);
   const { root } = ownStoreOf(file);
@@ -73,8 +73,8 @@ async function inNewRun<T>(folder: string, stem: string, write: (file: string) =
 
 async function importBundle(host: Host, bytes: Buffer, source: string, folder: string, stem: string) {
   const { run, labels, blobs } = await unpackBundle(bytes, source);
-  return inNewRun(folder, stem, async (file): Promise<Imported> => {
-    for (const blob of blobs) await ownStoreOf(file).putBlob(blob.bytes, blob.digest, blob.extension);
+  return inNewRun(folder, stem, (file): Imported => {
+    for (const blob of blobs) ownStoreOf(file).putBlob(blob.bytes, blob.digest, blob.extension);
     writeFileSync(file, run, { flag: 'wx' });
     let identity;
     try {

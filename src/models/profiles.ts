@@ -1,11 +1,10 @@
 // Model profiles live in one file of the user's, never in a workspace: an address in it is one that the user gave.
-import { existsSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { applyEdits, modify } from 'jsonc-parser';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { cannotWrite, readJson, readText } from '../storage/files';
+import { readJson, readText, writeWhole } from '../storage/files';
 import { parseInput } from '../validation';
 import { Sampling } from './spec';
 
@@ -43,10 +42,5 @@ export function saveProfile(name: string, fields: Partial<Profile>, file = profi
     const formattingOptions = { insertSpaces: true, tabSize: 2 };
     text = applyEdits(text, modify(text, ['profiles', name, field], value, { formattingOptions }));
   }
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, text);
-  } catch (error) {
-    throw cannotWrite(file, error);
-  }
+  writeWhole(file, text);
 }

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { inputError } from '../errors';
 import type { AnyRole } from '../models/role';
-import { cannotWrite, readText } from '../storage/files';
+import { readText, writeWhole } from '../storage/files';
 import { jsonSchemaOf } from '../validation';
 import { lineAt } from '../text';
 import { faultsIn } from './variables';
@@ -33,11 +33,6 @@ export function loadTemplates(folder: string, agent: string, roles: readonly Any
 export function exportTemplate(folder: string, agent: string, role: AnyRole) {
   const file = templatePath(folder, agent, role.name);
   if (existsSync(file)) return { file, written: false };
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, role.template);
-  } catch (error) {
-    throw cannotWrite(file, error);
-  }
+  writeWhole(file, role.template);
   return { file, written: true };
 }

@@ -1,11 +1,9 @@
-import { mkdir, readFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { readFile } from 'node:fs/promises';
 import { failure, inputError } from '../errors';
 import { Sampling, type Frame } from '../frame';
 import type { ShownFrame } from '../models/model';
 import { findMedia, fingerprintOf, mediaJob } from '../storage/media';
-import type { Store } from '../storage/store';
+import { writeCached, type Store } from '../storage/store';
 import type { Report } from '../worker/api';
 import type { Worker } from '../worker/client';
 
@@ -42,7 +40,7 @@ async function sample(paths: string[], count: number, context: MediaContext): Pr
     fingerprintOf(media.files),
   ]);
   const sampling = { ...sampled, fingerprint };
-  await store.cache('frames', key, sampling);
+  store.cache('frames', key, sampling);
   return sampling;
 }
 
@@ -84,8 +82,7 @@ export async function readFrame(frame: ShownFrame, longSide: number, context: Me
   const cached = await readFile(copy).catch(() => undefined);
   if (cached?.length) return cached;
   const shrunk = Buffer.from(await worker.call('media.shrink', { jpeg: await readBlob(), longSide }, context));
-  await mkdir(dirname(copy), { recursive: true });
-  await writeFileAtomic(copy, shrunk, { fsync: false });
+  writeCached(copy, shrunk);
   return shrunk;
 }
 

@@ -59,7 +59,7 @@ async function start(host: Host, asking: Asking, hooks: RunHooks) {
   const file = resolve(out ?? join(runFolderOf(host), freshName(media)));
   const header = headerFor(file, agent, { question, choices, media, sampling, trial: 0 });
   const main = unedited({ id: FIRST_BRANCH, parent: null, label: 'first run', options, templates });
-  if (out !== undefined) await storeOf(host).noteBorrower(file);
+  if (out !== undefined) storeOf(host).noteBorrower(file);
   createRun(file, header, [...texts, main]);
 
   const writer = new RunWriter(file);

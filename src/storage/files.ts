@@ -1,5 +1,16 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { createHash, randomUUID } from 'node:crypto';
+import {
+  createReadStream,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { getSystemErrorMap } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
@@ -20,6 +31,35 @@ export const cannotRead = (file: string, error: unknown) =>
 
 export const cannotWrite = (file: string, error: unknown) =>
   failure(`Cannot write ${file}: ${systemReason(error)}.`, 'Check the free space and the permissions there.');
+
+/** Ends the name of what is still being written, or was when its process was killed. */
+export const DRAFT = '.partial';
+const ABANDONED_AFTER_MS = 10 * 60_000;
+
+export const isAbandonedDraft = (path: string) =>
+  path.endsWith(DRAFT) &&
+  Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > ABANDONED_AFTER_MS;
+
+/**
+ * Leaves the whole new file, or else what was there. The usual libraries for this take a short write for a whole
+ * one, and so put a cut-off file in place when the disk fills.
+ */
+export function writeWhole(file: string, data: Uint8Array | string, { flush = true } = {}) {
+  let draft;
+  try {
+    const old = statSync(file, { throwIfNoEntry: false });
+    // A pipe or a device is written to, not replaced.
+    if (old && !old.isFile()) return writeFileSync(file, data);
+    const target = old ? realpathSync(file) : file;
+    mkdirSync(dirname(target), { recursive: true });
+    draft = join(dirname(target), randomUUID() + DRAFT);
+    writeFileSync(draft, data, { flush, mode: old?.mode });
+    renameSync(draft, target);
+  } catch (error) {
+    if (draft !== undefined && existsSync(draft)) rmSync(draft);
+    throw cannotWrite(file, error);
+  }
+}
 
 export async function sha256Of(file: string) {
   const hash = createHash('sha256');

@@ -3,7 +3,7 @@ import { createReadStream, existsSync, readdirSync, readFileSync, rmSync, statSy
 import { basename, dirname, join } from 'node:path';
 import { inputError } from '../errors';
 import { sum } from '../lists';
-import { cannotRead, cannotWrite } from './files';
+import { cannotRead, cannotWrite, isAbandonedDraft } from './files';
 import { runFilesAt } from './run-search';
 import type { Store } from './store';
 
@@ -11,9 +11,17 @@ const DIGEST = /[0-9a-f]{64}/g;
 /** Larger cache entries are pictures and encodings, which name nothing. */
 const MOST_JSON_BYTES = 2 ** 20;
 
+const entriesUnder = (folder: string) =>
+  existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
+
+const draftsUnder = (folder: string) =>
+  entriesUnder(folder)
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .filter(isAbandonedDraft)
+    .map((file) => ({ file, size: statSync(file).size }));
+
 function filesUnder(folder: string) {
-  const entries = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
-  return entries.flatMap((entry) => {
+  return entriesUnder(folder).flatMap((entry) => {
     const file = join(entry.parentPath, entry.name);
     // A name that is more than a digest and an extension is a draft that some process is still writing.
     const size =
@@ -64,6 +72,7 @@ export async function findGarbage(store: Store, places: readonly string[]) {
   const garbage = [
     ...blobs.filter(({ digest }) => unneeded.has(digest)),
     ...filesUnder(store.cacheFolder).filter((entry) => !namesNeeded(entry)),
+    ...[store.blobFolder, store.cacheFolder].flatMap(draftsUnder),
   ];
   return {
     runs: runs.size,

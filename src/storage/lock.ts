@@ -45,6 +45,17 @@ function claims(file: string) {
 
 export const isLocked = (file: string) => claims(file).some((claim) => isAlive(folderOf(file), claim));
 
+function fileClaim(folder: string, claim: string) {
+  mkdirSync(folder, { recursive: true });
+  try {
+    writeFileSync(join(folder, claim), '');
+  } catch (error) {
+    // The last writer has just left, and taken the empty folder with it.
+    if (codeOf(error) !== 'ENOENT') throw error;
+    fileClaim(folder, claim);
+  }
+}
+
 /**
  * Each writer files its own claim and then looks for others, so two never both proceed, and a dead process's claim
  * can be removed without a race. Returns the release. `onLost` is told if the claim lapsed while this machine slept.
@@ -52,6 +63,7 @@ export const isLocked = (file: string) => claims(file).some((claim) => isAlive(f
 export function lock(file: string, onLost?: (error: RetacError) => void) {
   const folder = folderOf(file);
   const mine = `${process.pid}@${randomUUID()}@${HOST}`;
+  fileClaim(folder, mine);
   const renewal = setInterval(() => {
     try {
       utimesSync(join(folder, mine), new Date(), new Date());
@@ -71,8 +83,6 @@ export function lock(file: string, onLost?: (error: RetacError) => void) {
     }
   };
   held.add(mine);
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, mine), '');
   for (const other of claims(file).filter((claim) => claim !== mine)) {
     if (isAlive(folder, other)) {
       release();

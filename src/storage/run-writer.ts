@@ -1,15 +1,17 @@
 import {
   appendFileSync,
   closeSync,
+  existsSync,
   fstatSync,
   mkdirSync,
   openSync,
   readFileSync,
+  rmSync,
   truncateSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { codeOf, inputError, RetacError } from '../errors';
+import { inputError, RetacError } from '../errors';
 import type { Entry, Header } from '../graph/entries';
 import { History, type Journal } from '../graph/history';
 import { cannotWrite } from './files';
@@ -20,21 +22,31 @@ export const lineOf = (value: unknown) => `${JSON.stringify(value)}\n`;
 
 export const runExists = (file: string) => inputError(`${file} already exists.`, 'Name a new file, or rerun that one.');
 
-/** Writes the header and first entries in one go, so that a run that exists can be resumed. */
-export function createRun(file: string, header: Header, entries: readonly Entry[]) {
+/** One that could not be written whole is removed, so that the same command can be given again. */
+function createFile(file: string, content: Uint8Array | string) {
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, [header, ...entries].map(lineOf).join(''), { flag: 'wx' });
+    closeSync(openSync(file, 'wx'));
   } catch (error) {
-    throw codeOf(error) === 'EEXIST' ? runExists(file) : cannotWrite(file, error);
+    throw existsSync(file) ? runExists(file) : cannotWrite(file, error);
   }
+  try {
+    writeFileSync(file, content);
+  } catch (error) {
+    rmSync(file);
+    throw cannotWrite(file, error);
+  }
+}
+
+/** Writes the header and first entries in one go, so that a run that exists can be resumed. */
+export function createRun(file: string, header: Header, entries: readonly Entry[]) {
+  createFile(file, [header, ...entries].map(lineOf).join(''));
 }
 
 /** A new run with the entries of another. */
 export function copyRun(source: string, file: string, header: Header) {
   const bytes = readFileSync(source);
-  createRun(file, header, []);
-  appendFileSync(file, bytes.subarray(bytes.indexOf('\n') + 1));
+  createFile(file, Buffer.concat([Buffer.from(lineOf(header)), bytes.subarray(bytes.indexOf('\n') + 1)]));
 }
 
 /** The one writer of a run file, from construction to `close`. */

@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import type * as z from 'zod';
 import { digestOf, digestOfBytes } from '../graph/digest';
+import { writeWhole } from './files';
 
 /** A `.retac` folder: blobs by digest, and a disposable cache by key. */
 export class Store {
@@ -17,13 +17,18 @@ export class Store {
     return join(this.blobFolder, `${digest}.${extension}`);
   }
 
+  /** A power cut leaves files that were never flushed empty. */
   hasBlob(digest: string, extension?: string) {
-    return existsSync(this.blobPath(digest, extension));
+    try {
+      return statSync(this.blobPath(digest, extension)).size > 0;
+    } catch {
+      return false;
+    }
   }
 
   /** `digest` is given only to rebuild a blob that a run recorded, since encoders differ between machines. */
-  async putBlob(bytes: Uint8Array, digest = digestOfBytes(bytes), extension?: string) {
-    if (!this.hasBlob(digest, extension)) await write(this.blobPath(digest, extension), bytes);
+  putBlob(bytes: Uint8Array, digest = digestOfBytes(bytes), extension?: string) {
+    if (!this.hasBlob(digest, extension)) write(this.blobPath(digest, extension), bytes);
     return digest;
   }
 
@@ -37,8 +42,8 @@ export class Store {
   }
 
   /** So that its blobs are not collected as garbage. */
-  async noteBorrower(path: string) {
-    await write(join(this.borrowerFolder, digestOfBytes(resolve(path))), resolve(path));
+  noteBorrower(path: string) {
+    write(join(this.borrowerFolder, digestOfBytes(resolve(path))), resolve(path));
   }
 
   cachePath(kind: string, key: unknown) {
@@ -54,8 +59,8 @@ export class Store {
     }
   }
 
-  async cache(kind: string, key: unknown, value: unknown) {
-    await write(this.cachePath(kind, key), JSON.stringify(value));
+  cache(kind: string, key: unknown, value: unknown) {
+    writeCached(this.cachePath(kind, key), JSON.stringify(value));
   }
 }
 
@@ -66,9 +71,13 @@ export const ownStoreOf = (run: string) => new Store(`${run}.files`);
 export const ownerMark = (run: string, { created }: { created: string }) =>
   join(ownStoreOf(run).root, `run-${digestOf(created).slice(0, 16)}`);
 
-async function write(file: string, data: Uint8Array | string) {
-  await mkdir(dirname(file), { recursive: true });
-  const content = typeof data === 'string' ? data : Buffer.from(data.buffer, data.byteOffset, data.byteLength);
-  // Blobs and cache entries can be rebuilt, so they are not worth a flush each.
-  await writeFileAtomic(file, content, { fsync: false });
+/** What a store holds can be rebuilt, so it is not worth a flush each. */
+const write = (file: string, data: Uint8Array | string) => writeWhole(file, data, { flush: false });
+
+export function writeCached(file: string, data: Uint8Array | string) {
+  try {
+    write(file, data);
+  } catch {
+    // The cache is disposable: a full disk must not lose the result.
+  }
 }

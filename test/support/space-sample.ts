@@ -24,7 +24,7 @@ export async function doubleCloud(file) {
   const [text, store] = [readFileSync(file, 'utf8'), new Store(join(dirname(file), '.retac'))];
   const [, digest] = /"cloud":"(\w+)"/.exec(text);
   const { frames } = decodeCloud(readFileSync(store.blobPath(digest, CLOUD_EXTENSION)));
-  const doubled = await store.putBlob(
+  const doubled = store.putBlob(
     encodeCloud({ dense: true, frames: [...frames, ...frames] }),
     undefined,
     CLOUD_EXTENSION,

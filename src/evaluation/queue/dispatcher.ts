@@ -4,9 +4,9 @@ import { relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue, QueueEvents } from 'bullmq';
 import type { Redis } from 'ioredis';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../errors';
 import type { Host } from '../../runs/host';
+import { writeWhole } from '../../storage/files';
 import { count } from '../../text';
 import type { Answered, Workforce } from '../running/answerer';
 import type { EvaluationHooks } from '../running/evaluate';
@@ -95,7 +95,7 @@ class Dispatcher implements Workforce {
 
   private order(order: Order) {
     // Not before: until a unit is given out, the folder may belong to another command.
-    if (this.sent === 0) writeFileAtomic.sync(sittingFile(this.experiment.folder), order.sitting);
+    if (this.sent === 0) writeWhole(sittingFile(this.experiment.folder), order.sitting);
     const jobId = `${order.sitting}-${this.sent++}`;
     return new Promise<Reply | undefined>((settle) => {
       this.awaited.set(jobId, { settle, missed: 0 });

@@ -87,7 +87,7 @@ async function joinSitting(host: Host, folder: string, { caps }: Order, concurre
       'Install the same one.',
     );
   const answerer = await answererFor(host, experiment, { concurrency, caps }, { signal });
-  await storeOf(host).noteBorrower(folder);
+  storeOf(host).noteBorrower(folder);
   const all = await findBenchmark(benchmark).read(
     resolve(folder, data),
     media === null ? undefined : resolve(folder, media),

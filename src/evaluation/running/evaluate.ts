@@ -52,7 +52,7 @@ async function run(host: Host, evaluating: Evaluating, hooks: EvaluationHooks): 
   let ticker;
   try {
     const outcomes = (writer = new EvaluationWriter(experiment));
-    await storeOf(host).noteBorrower(folder);
+    storeOf(host).noteBorrower(folder);
     const { units, isRecorded } = workLeft(experiment, questions);
     const total = manifest.questions.length * manifest.trials * manifest.variants.length;
     const left = sum(units.map((unit) => variantsOf(manifest, unit).length));

@@ -1,10 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { inputError, RetacError } from '../../errors';
 import { differences } from '../../graph/difference';
 import { digestOf } from '../../graph/digest';
-import { cannotWrite, readJson } from '../../storage/files';
+import { cannotWrite, readJson, writeWhole } from '../../storage/files';
 import { lock } from '../../storage/lock';
 import { lineOf } from '../../storage/run-writer';
 import { brief, count } from '../../text';
@@ -83,8 +82,8 @@ export class EvaluationWriter {
       manifest.created = held?.manifest.created ?? manifest.created;
       inputs.reuse ??= held?.inputs.reuse ?? null;
       // The manifest is last, since it is what makes the folder an evaluation.
-      writeFileAtomic.sync(join(folder, INPUTS_FILE), lineOf(inputs));
-      writeFileAtomic.sync(join(folder, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`);
+      writeWhole(join(folder, INPUTS_FILE), lineOf(inputs));
+      writeWhole(join(folder, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`);
       for (const name of [RUNS_FOLDER, SPENDING_FOLDER]) mkdirSync(join(folder, name), { recursive: true });
       // A torn last line is cut off. Its outcome is restored from its run.
       const bytes = readFileSync(this.file);

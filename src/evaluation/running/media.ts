@@ -53,8 +53,8 @@ export function frameSource(frames: number, context: MediaContext) {
 
   async function load({ media: given }: Question) {
     // Images from inside the data file become files, from which a run can rebuild its frames.
-    const keep = async (bytes: Uint8Array) => store.blobPath(await store.putBlob(bytes, undefined, 'image'), 'image');
-    const media = Array.isArray(given) ? given : await Promise.all((await given()).map(keep));
+    const keep = (bytes: Uint8Array) => store.blobPath(store.putBlob(bytes, undefined, 'image'), 'image');
+    const media = Array.isArray(given) ? given : (await given()).map(keep);
     return { media, sampling: await loadFrames(media, frames, context) };
   }
   return (question: Question) => {

@@ -58,7 +58,7 @@ export async function takeImages(spans: readonly Span[], context: MediaContext) 
     const picture = await context.worker.call('media.convert', { bytes }, context);
     if (!picture) continue;
     const { jpeg, width, height } = picture;
-    const digest = await context.store.putBlob(jpeg);
+    const digest = context.store.putBlob(jpeg);
     const frame = { id: frames.length + 1, sourceIndex: frames.length, time: null, width, height, digest };
     frames.push(frame);
     found.set(base64, frame);

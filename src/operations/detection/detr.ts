@@ -50,7 +50,6 @@ export function detr(checkpoint: Checkpoint): Detector {
       if (unseen.length === 0) return {};
 
       // Each frame is kept as it comes, so that a cancelled search goes on where it stopped.
-      const writes: Promise<unknown>[] = [];
       const onProgress = (progress: Progress) => {
         if (progress.partial === undefined) {
           report(progress);
@@ -59,15 +58,12 @@ export function detr(checkpoint: Checkpoint): Detector {
         const { image, ...sighting } = FinishedImage.parse(progress.partial);
         const frame = unseen[image];
         if (!frame) return;
-        // The cache is disposable: a full disk must not lose the result.
-        writes.push(store.cache('detr', key(frame), sighting).catch(() => undefined));
+        store.cache('detr', key(frame), sighting);
         finish(frame, sighting);
       };
       const images = unseen.map(({ digest }) => store.blobPath(digest));
       const input = { checkpoint, modelFolder, images, ...options(settings) };
-      const { setback } = await worker
-        .call('perception.detr', input, { signal, report: onProgress })
-        .finally(() => Promise.all(writes));
+      const { setback } = await worker.call('perception.detr', input, { signal, report: onProgress });
       return { setback };
     },
   };

@@ -67,7 +67,7 @@ async function rebuild(digest: string, context: OperationContext) {
   const move = isSame ? IDENTITY : ontoRecorded(record, recorded);
   if (!move) throw refuse('a new reconstruction does not agree with the recorded cameras.');
   const cloud = carryCloud(move, await readCloud(store, record.cloud));
-  await storeCloud(store, cloud, digest);
+  storeCloud(store, cloud, digest);
   return cloud;
 }
 

@@ -37,7 +37,7 @@ async function once(key: unknown, { store, signal }: OperationContext, make: () 
     const known = await store.cached(KIND, key, Outcome);
     if (known && ('error' in known || store.hasBlob(known.cloud, CLOUD_EXTENSION))) return known;
     const made = await make();
-    await store.cache(KIND, key, made);
+    store.cache(KIND, key, made);
     return made;
   });
 }

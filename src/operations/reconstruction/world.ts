@@ -58,7 +58,7 @@ function doubts(views: readonly View[], gravity: Vec3 | null, isMetric: boolean)
  * Makes the first placed camera the origin, and the unit the metre, or else the usual depth. Stores the cloud.
  * `version` is all that the source was given.
  */
-export async function settle(survey: Survey, source: string, version: unknown, { frames, store }: OperationContext) {
+export function settle(survey: Survey, source: string, version: unknown, { frames, store }: OperationContext) {
   const [first] = survey.views;
   if (!first) return { error: `No frame could be placed. ${survey.notes.join(' ')}` };
   const { metresPerUnit, dense } = survey;
@@ -77,7 +77,7 @@ export async function settle(survey: Survey, source: string, version: unknown, {
     coordinate_frame: `${source.split(' ')[0] ?? ''}-${digestOf([version, cameras]).slice(0, 8)}`,
     units: metresPerUnit === null ? 'unscaled' : 'meters',
     gravity: gravity && rounded(gravity, 5),
-    cloud: await storeCloud(store, { dense, frames: views }),
+    cloud: storeCloud(store, { dense, frames: views }),
     metric_scale: metresPerUnit && Number(metresPerUnit.toPrecision(5)),
     frame_ids: frames.map(({ id }) => id),
     camera_extrinsics: frames.map(({ id }) => byFrame.get(id)?.extrinsics ?? null),
@@ -102,7 +102,7 @@ export async function withoutScaleOrGravity(record: ReconstructionRecord, store:
     coordinate_frame: record.coordinate_frame + BARE,
     units: 'unscaled',
     gravity: null,
-    cloud: await storeCloud(store, carryCloud(world, cloud)),
+    cloud: storeCloud(store, carryCloud(world, cloud)),
     metric_scale: null,
     camera_extrinsics: record.camera_extrinsics.map((camera) => camera && roundedRows(carryCamera(world, camera), 5)),
   };

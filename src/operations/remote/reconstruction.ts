@@ -62,7 +62,7 @@ async function surveyBy(ask: Ask, context: OperationContext) {
     }
     if (digest && !store.hasBlob(digest, 'png')) {
       report({ message: 'Fetching depth from the tool server', done: index, total: frames.length });
-      await store.putBlob((await demand(TRANSFER.get, { digest }, blobNamed(digest))).base64, digest, 'png');
+      store.putBlob((await demand(TRANSFER.get, { digest }, blobNamed(digest))).base64, digest, 'png');
     }
     const depth = digest ? resolve(store.blobPath(digest, 'png')) : undefined;
     posed.push({ frame, extrinsics, intrinsics, intrinsicsFor: frame, picture: undefined, depth });

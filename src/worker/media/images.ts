@@ -29,7 +29,7 @@ export function openImages(files: string[], lenient: boolean): Source {
           if (!lenient) throw inputError(cause, 'Give one video, or JPEG, PNG, WebP, AVIF or TIFF images.');
           warnings.add(cause);
         });
-        if (picture) await keep(index, picture);
+        if (picture) keep(index, picture);
       });
     },
   };

@@ -36,8 +36,8 @@ export function restore(input: Media & { frames: Frame[] }, report: Report) {
     const digests = new Map(input.frames.map(({ sourceIndex, digest }) => [sourceIndex, digest]));
     const indexes = [...digests.keys()].sort((a, b) => a - b);
     let done = 0;
-    await source.read(indexes, async (index, { jpeg }) => {
-      await store.putBlob(jpeg, digests.get(index));
+    await source.read(indexes, (index, { jpeg }) => {
+      store.putBlob(jpeg, digests.get(index));
       report({ message: 'Rebuilding frames', done: ++done, total: indexes.length });
     });
   });
@@ -66,8 +66,8 @@ async function sampleNow(input: Media & { count: number }, report: Report): Prom
   const store = new Store(input.storeRoot);
   const source = await open(input, report);
   const found: Omit<Frame, 'id'>[] = [];
-  const keep: Keep = async (sourceIndex, { jpeg, time, width, height }) => {
-    found.push({ sourceIndex, time, width, height, digest: await store.putBlob(jpeg) });
+  const keep: Keep = (sourceIndex, { jpeg, time, width, height }) => {
+    found.push({ sourceIndex, time, width, height, digest: store.putBlob(jpeg) });
   };
   await sampleSource(source, input.count, keep, report);
   if (found.length === 0) {

@@ -9,7 +9,7 @@ export interface Picture {
   time: number | null;
 }
 
-export type Keep = (index: number, picture: Picture) => Promise<void>;
+export type Keep = (index: number, picture: Picture) => void;
 
 /** The shown frames of a video, or a list of images. */
 export interface Source {
@@ -30,8 +30,8 @@ export async function sample(source: Source, count: number, keep: Keep, report: 
     const asked = new Set(missing.filter(isNew));
     const indexes = [...asked].map((index) => index + offset);
     for (const index of indexes) tried.add(index);
-    await source.read(indexes, async (index, picture) => {
-      await keep(index, picture);
+    await source.read(indexes, (index, picture) => {
+      keep(index, picture);
       kept.add(index);
       report({ message: 'Sampling frames', done: kept.size, total: wanted.length });
     });

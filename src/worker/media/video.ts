@@ -47,7 +47,7 @@ export async function openVideo(file: string, report: Report): Promise<Source> {
     warnings,
     read: (indexes, keep) =>
       decode(indexes, async (index, frame, { demuxer }) => {
-        await keep(index, { ...(await encodeJpeg(frame, demuxer.stream)), time: timeOf(index) });
+        keep(index, { ...(await encodeJpeg(frame, demuxer.stream)), time: timeOf(index) });
       }),
   };
 }

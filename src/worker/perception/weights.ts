@@ -4,9 +4,9 @@ import { pipeline } from 'node:stream/promises';
 import envPaths from 'env-paths';
 import pLimit from 'p-limit';
 import { EnvHttpProxyAgent, fetch } from 'undici';
-import { messageOf } from '../../errors';
+import { codeOf, messageOf } from '../../errors';
 import { sum } from '../../lists';
-import { sha256Of } from '../../storage/files';
+import { sha256Of, systemReason } from '../../storage/files';
 import type { Report } from '../api';
 import { publish } from './publish';
 
@@ -28,6 +28,8 @@ export class WeightsUnavailable extends Error {}
 
 export const checkpointFolder = ({ checkpoint, modelFolder }: WeightSource) =>
   join(modelFolder ?? join(envPaths('retac', { suffix: '' }).cache, 'models'), checkpoint.repository);
+
+const UNWRITABLE = ['ENOSPC', 'EDQUOT', 'EFBIG', 'EACCES', 'EROFS', 'ENOTDIR'];
 
 const megabytes = (bytes: number) => Math.ceil(bytes / 1e6);
 
@@ -90,6 +92,11 @@ export async function weightFile(source: WeightSource, name: string, report: Rep
     });
     return file;
   } catch (error) {
+    if (UNWRITABLE.includes(codeOf(error) ?? ''))
+      throw new WeightsUnavailable(
+        `${repository}/${name} could not be saved (${systemReason(error)}). ` +
+          `It needs ${megabytes(pinned.bytes)} MB in the model folder: make room, or give another with --weights or the retac.weights setting.`,
+      );
     throw new WeightsUnavailable(
       `${repository}/${name} could not be downloaded (${causeOf(error)}). ` +
         'Check the connection and rerun, set HF_ENDPOINT to a mirror, or give a folder that holds it with --weights or the retac.weights setting.',

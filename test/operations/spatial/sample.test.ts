@@ -40,7 +40,7 @@ beforeAll(async () => {
 /** The sample's reconstruction with other points, as the record `id`. */
 async function withCloud(id, dense, change) {
   const { frames } = await readCloud(store, bench.records.geometry.cloud);
-  const cloud = await store.putBlob(encodeCloud({ dense, frames: frames.map(change) }), undefined, CLOUD_EXTENSION);
+  const cloud = store.putBlob(encodeCloud({ dense, frames: frames.map(change) }), undefined, CLOUD_EXTENSION);
   bench.records[id] = { ...bench.records.geometry, cloud };
 }
 

@@ -25,7 +25,7 @@ export async function framesOf(store, images) {
   for (const [index, image] of images.entries()) {
     const bytes = typeof image === 'string' ? readFileSync(image) : image;
     const { width, height } = await sharp(bytes).metadata();
-    frames.push({ id: index + 1, sourceIndex: index, time: null, width, height, digest: await store.putBlob(bytes) });
+    frames.push({ id: index + 1, sourceIndex: index, time: null, width, height, digest: store.putBlob(bytes) });
   }
   return frames;
 }

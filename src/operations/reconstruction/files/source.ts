@@ -21,7 +21,7 @@ async function contentOf(files: string[], store: Store) {
   for (const [i, file] of files.entries())
     digests.push(stats[i]?.isFile() ? await sha256Of(file).catch(() => null) : null);
   const digest = digestOf(digests);
-  await store.cache('geometry-files', key, digest);
+  store.cache('geometry-files', key, digest);
   return digest;
 }
 

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InferenceSession, type Tensor } from 'onnxruntime-node';
-import { failure, messageOf } from '../../../errors';
+import { codeOf, failure, messageOf } from '../../../errors';
 import { digestOf } from '../../../graph/digest';
+import { cannotWrite } from '../../../storage/files';
 import type { Report } from '../../api';
 import { publish } from '../publish';
 import { checkpointFolder, weightFile, WeightsUnavailable, type WeightSource } from '../weights';
@@ -26,6 +27,8 @@ async function builtModel(source: WeightSource, recipe: Recipe, folder: string, 
   report({ message: `Preparing ${source.checkpoint.repository}` });
   try {
     await publish(folder, (draft) => writeGraph(draft, (graph) => recipe.build(new Layers(graph, weights))));
+  } catch (error) {
+    throw codeOf(error) === undefined ? error : cannotWrite(folder, error);
   } finally {
     weights.close();
   }

@@ -36,7 +36,7 @@ export async function runOwlv2(job: Owlv2Job, report: Report) {
     const kept = readEncoding(file);
     if (kept) return kept;
     const encoding = await encode(await openSession(job, IMAGE, device, report), await decode(store.blobPath(digest)));
-    await writeEncoding(file, encoding);
+    writeEncoding(file, encoding);
     return encoding;
   }
 

@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
 import { deserialize, serialize } from 'node:v8';
 import { Tensor, type InferenceSession } from 'onnxruntime-node';
 import * as z from 'zod';
+import { writeCached } from '../../../storage/store';
 import type { Image } from '../images';
-import { publish } from '../publish';
 import { squarePixels } from './pixels';
 
 /** What the image network makes of one frame, patch by patch. Boxes are fractions of the padded square. */
@@ -33,5 +32,4 @@ export function readEncoding(file: string) {
   }
 }
 
-export const writeEncoding = (file: string, encoding: Encoding) =>
-  publish(file, (draft) => writeFile(draft, serialize(encoding)));
+export const writeEncoding = (file: string, encoding: Encoding) => writeCached(file, serialize(encoding));
