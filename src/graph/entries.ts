@@ -78,6 +78,8 @@ export const BranchEntry = z.object({
   retakes: z.array(Retake),
   /** Kept, but never the newest branch. Branches of one experiment share this name. */
   experiment: z.string().optional(),
+  /** One of an evaluation's variants other than its first: listed like any branch, but not taken for the newest. */
+  alternative: z.boolean().optional(),
   /** Instead of the header's, so that this branch shares no reply with the others. */
   trial: Count.optional(),
 });

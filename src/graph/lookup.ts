@@ -5,10 +5,15 @@ import type { Branch, History, Visit } from './history';
 export const ordinaryBranches = (history: History) =>
   [...history.branches.values()].filter((branch) => branch.experiment === undefined);
 
+export function newestBranch(history: History) {
+  const ordinary = ordinaryBranches(history);
+  return ordinary.findLast(({ alternative }) => !alternative) ?? ordinary[0];
+}
+
 /** The named branch, or the newest. */
 export function findBranch(history: History, id?: string) {
   const ordinary = ordinaryBranches(history);
-  const branch = id === undefined ? ordinary.at(-1) : history.branches.get(id);
+  const branch = id === undefined ? newestBranch(history) : history.branches.get(id);
   if (branch) return branch;
   if (ordinary.length === 0) throw inputError('This run was stopped before it began.', 'Ask the question again.');
   throw inputError(`This run has no branch "${id ?? ''}".`, `It has ${ordinary.map(({ id }) => id).join(', ')}.`);

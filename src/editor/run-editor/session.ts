@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../errors';
-import { findBranch, ordinaryBranches } from '../../graph/lookup';
+import { findBranch, newestBranch } from '../../graph/lookup';
 import { percentOf } from '../../progress';
 import { REQUESTS, type HostSide, type Pictures, type Rival, type Snapshot, type WebviewSide } from '../../protocol';
 import { compare } from '../../runs/compare';
@@ -180,7 +180,7 @@ export class Session implements vscode.Disposable {
     const { run } = this;
     try {
       const { history, focus } = run;
-      const newest = ordinaryBranches(history).at(-1)?.id;
+      const newest = newestBranch(history)?.id;
       const isGone = focus.branch !== undefined && !history.branches.has(focus.branch);
       // Whoever was looking at the newest branch goes on to a newer one, such as the command line's.
       const isOvertaken = this.shown && focus.branch === this.shown.newest && focus.branch !== newest && !focus.cursor;

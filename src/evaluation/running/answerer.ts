@@ -20,7 +20,7 @@ import type { Experiment } from './experiment';
 import { Governor } from './governor';
 import { NOTHING, plus, type Amount } from './ledger';
 import { frameSource } from './media';
-import { correctedBranch, dueIn, type Correction } from './oracle';
+import { corrected, dueIn, type Correction } from './oracle';
 import { isSettled, outcomeOf, unanswered } from './outcome';
 import { recallFrom } from './recall';
 import type { Request } from './request';
@@ -153,19 +153,17 @@ export class Answerer implements Workforce {
       const isNew = !history.branches.has(entry.id);
       if (isNew) writer.append(...opening(this.experiment, history, entry));
       const branch = findBranch(history, entry.id);
-      const dueNow = () => (waiting.length > 0 ? dueIn(branch, waiting) : []);
-      if (!isSettled(history, branch) && dueNow().length === 0) {
+      const isDue = () => dueIn(branch, waiting).length > 0;
+      if (!isSettled(history, branch) && !isDue()) {
         if (!isNew) writer.append({ type: 'resume', branch: branch.id });
         const gate = () => {
-          if (dueNow().length > 0) throw new Error("It goes on in the branch with the oracle's edit.");
+          if (isDue()) throw new Error("It goes on in the branch with the oracle's edit.");
         };
         await execute(host, writer, branch, { ...hooks, gate });
       }
-      const due = dueNow();
-      if (due.length === 0 && branch.result)
+      if (!isDue() && branch.result)
         return outcomeOf(host, writer, unit, variant, branch, noting(branch.result, waiting));
-      waiting = waiting.filter((correction) => !due.includes(correction));
-      entry = correctedBranch(host, writer, branch, `${first.id}+oracle-${step}`, due);
+      ({ entry, waiting } = corrected(host, writer, branch, waiting, step));
     }
   }
 }

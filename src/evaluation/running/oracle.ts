@@ -1,11 +1,13 @@
 // People's corrections, applied to an evaluation's runs as ordinary edits.
+import { isDeepStrictEqual } from 'node:util';
+import { getProperty } from 'dot-prop';
 import * as z from 'zod';
 import { inputError, messageOf } from '../../errors';
 import { inheritEdits } from '../../graph/edits';
 import type { BranchEntry } from '../../graph/entries';
 import type { Branch } from '../../graph/history';
-import { visitAt } from '../../graph/lookup';
-import { editsFor, type OpenRun } from '../../runs/editing';
+import { findBranch, visitAt } from '../../graph/lookup';
+import { editingOf, editsFor, type OpenRun } from '../../runs/editing';
 import type { Host } from '../../runs/host';
 import { readText } from '../../storage/files';
 import { brief } from '../../text';
@@ -13,10 +15,13 @@ import { parseInput } from '../../validation';
 
 export const Correction = z.object({
   question: z.union([z.string(), z.int().transform(String)]),
-  /** A node's id, with or without `@round`. */
+  /** A node's id, for the first round that has it unless `@round` follows. */
   node: z.string().trim().min(1, 'it is empty'),
-  /** Paths within the node's value, and what they should hold. */
-  value: z.record(z.string(), z.unknown()),
+  /** Paths within the node's value, and what they should hold. Anything else is for its field `value`. */
+  value: z.union([
+    z.record(z.string(), z.unknown()),
+    z.json().transform((value): Record<string, unknown> => ({ value })),
+  ]),
 });
 export type Correction = z.infer<typeof Correction>;
 
@@ -38,31 +43,51 @@ export function readCorrections(file: string) {
   return corrections;
 }
 
+/** Not the last of that id, as elsewhere: how many rounds are there by now depends on which calls could be reused. */
+const visitFor = (branch: Branch, { node }: Correction) =>
+  [...branch.visits.values()].find(({ id }) => id === node) ?? visitAt(branch, node);
+
 /**
  * An edit names a key, which is known only once its node has a value. These are the corrections for the first such
  * node: any later one may get another key by them.
  */
 export function dueIn(branch: Branch, waiting: readonly Correction[]) {
-  const reached = waiting.map(({ node }) => visitAt(branch, node));
+  if (waiting.length === 0) return [];
+  const reached = waiting.map((correction) => visitFor(branch, correction));
   const first = [...branch.visits.values()].find((visit) => visit.value !== undefined && reached.includes(visit));
   return waiting.filter((_, index) => first !== undefined && reached[index] === first);
 }
 
-export function correctedBranch(host: Host, run: OpenRun, parent: Branch, id: string, due: readonly Correction[]) {
-  const settings = due.flatMap(({ node, value }) =>
-    Object.entries(value).map(([path, value]) => ({ node, path, value })),
-  );
-  const { madeBy, options, templates } = parent;
-  return {
+/** The id of a variant's branch, from that of any of its corrected ones. */
+export const uncorrected = (id: string) => id.replace(/\+oracle-\d+$/, '');
+
+/** The child of `parent` that holds the corrections that are due, and those that still wait. */
+export function corrected(host: Host, run: OpenRun, parent: Branch, waiting: readonly Correction[], step: number) {
+  const due = dueIn(parent, waiting);
+  const settings = due.flatMap((correction) => {
+    const { value } = correction;
+    const visit = visitFor(parent, correction);
+    if (!visit) return [];
+    const fields = editingOf(host, run, parent, visit)?.schema.shape ?? {};
+    // A node's whole value, as `retac show` prints it, also has fields that nobody can edit.
+    const isCopied = (path: string) =>
+      !(path in fields) && isDeepStrictEqual(getProperty(visit.value, path), value[path]);
+    return Object.keys(value).flatMap((path) => (isCopied(path) ? [] : { node: visit.ref, path, value: value[path] }));
+  });
+  const { madeBy, options, templates, alternative } = parent;
+  const first = findBranch(run.history, uncorrected(parent.id));
+  const entry: BranchEntry = {
     type: 'branch',
-    id,
+    id: `${first.id}+oracle-${step}`,
     parent: parent.id,
-    label: brief(`oracle: edited ${due[0]?.node ?? ''}`),
+    label: brief(`${first.label}, oracle: edited ${due[0]?.node ?? ''}`),
     created: new Date().toISOString(),
     madeBy,
     options,
     templates,
     edits: inheritEdits(parent.edits, editsFor(host, run, parent, settings).edits),
     retakes: [],
-  } satisfies BranchEntry;
+    alternative,
+  };
+  return { entry, waiting: waiting.filter((correction) => !due.includes(correction)) };
 }

@@ -21,6 +21,7 @@ import { parseRequest, type EvaluationHooks } from './evaluate';
 import { planExperiment, type Experiment } from './experiment';
 import { readExperiment, requireSame } from './folder';
 import { frameSource } from './media';
+import { corrected, dueIn, uncorrected } from './oracle';
 import { recallFrom } from './recall';
 import type { Evaluating } from './request';
 import { amount } from './standing';
@@ -119,7 +120,15 @@ async function callsOf(host: Host, experiment: Experiment, run: OpenRun, entries
   for (const entry of entries) {
     const [source, old] = counterpart(sources, entry);
     for (const line of opening(experiment, run.history, entry)) run.history.apply(line);
-    const branch = await replayDry(host, run, entry, { recall: recallFrom(sources) });
+    const hooks = { recall: recallFrom(sources) };
+    let branch = await replayDry(host, run, entry, hooks);
+    let waiting = experiment.inputs.edits.filter(({ question }) => question === run.history.header.truth?.question);
+    for (let step = 1; dueIn(branch, waiting).length > 0; step++) {
+      const next = corrected(host, run, branch, waiting, step);
+      run.history.apply(next.entry);
+      branch = await replayDry(host, run, next.entry, hooks);
+      waiting = next.waiting;
+    }
     const before = (ref: string) => {
       const { effect } = (old && visitAt(old, ref)) ?? {};
       return effect?.paid ? effect.call : undefined;
@@ -139,12 +148,13 @@ async function callsOf(host: Host, experiment: Experiment, run: OpenRun, entries
   return calls;
 }
 
-/** The finished branch of the same variant, or failing that the first. */
+/** The finished branch of the same variant, with all its corrections, or failing that the first. */
 function counterpart(sources: readonly History[], { label }: BranchEntry): [History, Branch] | [] {
   const finished = sources.flatMap((source) =>
     [...source.branches.values()].filter(isFinished).map((branch): [History, Branch] => [source, branch]),
   );
-  return finished.find(([, branch]) => branch.label === label) ?? finished[0] ?? [];
+  const same = finished.filter(([source, { id }]) => source.branches.get(uncorrected(id))?.label === label);
+  return same.findLast(([source]) => source === same[0]?.[0]) ?? finished[0] ?? [];
 }
 
 /** In a sentence or two. */

@@ -49,17 +49,12 @@ export function headerOf({ folder, manifest }: Experiment, unit: Unit, { media, 
 }
 
 /** An agent's first variant is the run's first branch, and the parent of the others. */
-export function branchOf(manifest: Manifest, variant: Variant) {
+export function branchOf(manifest: Manifest, variant: Variant): BranchEntry {
   const { name, templates } = variant;
   const place = variantsOf(manifest, variant).indexOf(variant);
-  const lineage =
-    place === 0 ? { id: FIRST_BRANCH, parent: null } : { id: `v${place}-${slugOf(name)}`, parent: FIRST_BRANCH };
-  return unedited({
-    ...lineage,
-    label: name,
-    options: RunOptions.parse(variant.options),
-    templates,
-  });
+  const options = RunOptions.parse(variant.options);
+  const first = unedited({ id: FIRST_BRANCH, parent: null, label: name, options, templates });
+  return place === 0 ? first : { ...first, id: `v${place}-${slugOf(name)}`, parent: FIRST_BRANCH, alternative: true };
 }
 
 /** The entries that begin a branch. */

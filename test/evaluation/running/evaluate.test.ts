@@ -6,6 +6,7 @@ import { evaluate } from '../../../src/evaluation/running/evaluate';
 import { describeQuote, quote, repeating } from '../../../src/evaluation/running/quote';
 import { warningsOf } from '../../../src/evaluation/running/warnings';
 import { costOf } from '../../../src/graph/cost';
+import { findBranch, findVisit } from '../../../src/graph/lookup';
 import { recompute } from '../../../src/runs/recompute';
 import { SIGHTINGS } from '../../support/desk';
 import { ROOT } from '../../support/paths';
@@ -50,6 +51,12 @@ describe("the papers' ablations", () => {
       'general-reflection': expect.stringMatching(/^UNVERIFIED \w 13$/),
       'budget-3': 'VERIFIED C 10',
     });
+    const of = (name) => evaluated.outcomes.find(({ variant }) => variant === name);
+    expect(findBranch(runOf(evaluated, of('retac'))).label).toBe('retac');
+    expect(of('full-restart').rounds).toMatchObject([
+      { answer: 'A', calls: 6, recovery: 'RESTART' },
+      { answer: 'C', calls: 12, recovery: null },
+    ]);
     const roles = endpoint.takeRoles();
     expect(roles.filter((role) => role === 'native')).toHaveLength(2);
     expect(roles.length).toBeLessThan(35);
@@ -241,6 +248,27 @@ test("edits make an oracle's result, and nothing is spent on what they replace",
   writeFileSync(join(evaluated.folder, 'results.jsonl'), '');
   expect((await run(wanted)).outcomes).toContainEqual(edited);
   expect(endpoint.calls).toEqual([]);
+});
+
+test.each([
+  ['a plain value', () => 4],
+  ["the node's whole value", (whole) => ({ ...whole, value: 4 })],
+])('an edit may be %s, and is in the quote', async (_, valueFrom) => {
+  const { run, request, host, endpoint } = await laboratory({ rows: rowsOf(1) });
+  const same = { variants: [{ name: 'a', options: { budget: 0 } }, { name: 'b' }], options: { audit: false } };
+  const first = await run(same);
+  const { value } = findVisit(findBranch(runOf(first, first.outcomes[0])), 'evidence/s1.1');
+  const edits = [{ question: 0, node: 'evidence/s1.1', value: valueFrom(value) }];
+  const wanted = { ...same, edits, reuse: first.folder, out: 'oracle' };
+  const { calls } = await quote(host, request(wanted));
+  endpoint.takeRoles();
+  const oracle = await run(wanted);
+  expect(figures(oracle, ({ answer, recoveries }) => answer + recoveries)).toEqual({ a: 'C0', b: 'C0' });
+  expect(findBranch(runOf(oracle, oracle.outcomes[0])).label).toBe('a, oracle: edited evidence/s1.1');
+  expect(calls.will).toBeGreaterThan(0);
+  expect(calls.will).toBeLessThanOrEqual(endpoint.calls.length);
+  const again = await quote(host, request({ ...wanted, reuse: oracle.folder, out: 'again' }));
+  expect(again.calls).toMatchObject({ will: 0, may: 0 });
 });
 
 test('a folder that the first release wrote can be repeated, and damage to it is named', async () => {
