@@ -1,14 +1,13 @@
 // What is done to a frame before a model is shown it. The worker and the page both draw it from these rectangles.
-import * as z from 'zod';
+// Its schema is in models/model.ts, so that the page opens without loading zod.
 
-const Rectangle = z.tuple([z.number(), z.number(), z.number(), z.number()]);
+type Rectangle = [number, number, number, number];
 
 /** In pixels of the frame. */
-export const Marking = z.object({
-  boxes: z.array(z.object({ box: Rectangle, number: z.int().nonnegative().optional() })).optional(),
-  crop: Rectangle.optional(),
-});
-export type Marking = z.infer<typeof Marking>;
+export interface Marking {
+  boxes?: { box: Rectangle; number?: number | undefined }[] | undefined;
+  crop?: Rectangle | undefined;
+}
 
 interface Size {
   width: number;
@@ -52,7 +51,7 @@ function dotsOf(digit: string) {
 const within = (value: number, low: number, high: number) => Math.max(low, Math.min(Math.round(value), high));
 
 /** The whole pixels of a frame that a box covers: one at least. */
-export function areaOf([x0, y0, x1, y1]: z.infer<typeof Rectangle>, frame: Size): Area {
+export function areaOf([x0, y0, x1, y1]: Rectangle, frame: Size): Area {
   const [x, y] = [within(x0, 0, frame.width - 1), within(y0, 0, frame.height - 1)];
   return { x, y, width: within(x1, x + 1, frame.width) - x, height: within(y1, y + 1, frame.height) - y };
 }
