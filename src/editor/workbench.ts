@@ -6,6 +6,7 @@ import { ToolServer } from '../operations/remote/server';
 import { percentNote } from '../progress';
 import type { RunHooks } from '../runs/execute';
 import type { Host } from '../runs/host';
+import type { Progress } from '../worker/api';
 import { Worker } from '../worker/client';
 import { WorkerPool } from '../worker/pool';
 import { namedModels } from './commands/settings';
@@ -22,10 +23,17 @@ export function requireTrust() {
     throw inputError('Runs are read-only in an untrusted workspace.', 'Trust it to run anything.');
 }
 
+interface Job {
+  file: string;
+  cancel: AbortController;
+  /** The pieces of results that its run has reported. */
+  partials: { progress: Progress; node: string | undefined }[];
+}
+
 /** What the extension's features share: open runs, and the means to run things. */
 export class Workbench implements vscode.Disposable {
   private readonly runs = new Map<string, { run: OpenRun; holders: number }>();
-  private readonly jobs = new Set<{ file: string | undefined; cancel: AbortController }>();
+  private readonly jobs = new Set<Job>();
   private readonly activated = new vscode.EventEmitter<OpenRun | undefined>();
   private readonly workers: WorkerPool;
   private active: OpenRun | undefined;
@@ -97,11 +105,29 @@ export class Workbench implements vscode.Disposable {
     };
   }
 
+  /**
+   * Has a worker `prepare` while the user answers `dialog`. The next `work` gets that worker, done or not.
+   * If the dialog is dismissed, so is the preparation.
+   */
+  async preparing<T>(path: string, prepare: (host: Host, signal: AbortSignal) => unknown, dialog: () => Promise<T>) {
+    requireTrust();
+    const host = { ...this.hostFor(path), worker: this.workers.take() };
+    const dismissed = new AbortController();
+    let answer: T | undefined;
+    try {
+      prepare(host, dismissed.signal);
+      return (answer = await dialog());
+    } finally {
+      if (answer === undefined) dismissed.abort();
+      this.workers.giveBack(host.worker);
+    }
+  }
+
   /** Does work that writes a run, and keeps that run's views live. */
   async work<T>(path: string, job: (host: Host, hooks: RunHooks) => Promise<T>, own: RunHooks = {}) {
     requireTrust();
     const host = { ...this.hostFor(path), worker: this.workers.take() };
-    const ticket = { file: resolve(path), cancel: new AbortController() };
+    const ticket: Job = { file: resolve(path), cancel: new AbortController(), partials: [] };
     const run = () => this.runs.get(ticket.file)?.run;
     this.jobs.add(ticket);
     try {
@@ -110,6 +136,7 @@ export class Workbench implements vscode.Disposable {
         signal: AbortSignal.any([ticket.cancel.signal, ...(own.signal ? [own.signal] : [])]),
         onStart: (file, branch, history) => {
           ticket.file = resolve(file);
+          ticket.partials = [];
           if (history.branches.get(branch)?.experiment === undefined) run()?.setFocus({ branch });
           own.onStart?.(file, branch, history);
         },
@@ -118,6 +145,7 @@ export class Workbench implements vscode.Disposable {
           own.onEntry?.(entry, history);
         },
         onProgress: (progress, node) => {
+          if (progress.partial !== undefined) ticket.partials.push({ progress, node });
           run()?.report(progress, node);
           own.onProgress?.(progress, node);
         },
@@ -155,6 +183,11 @@ export class Workbench implements vscode.Disposable {
 
   isWorkingOn(file: string) {
     return [...this.jobs].some((job) => job.file === resolve(file));
+  }
+
+  /** For a page that loads while its run is under way. */
+  partialsOf(file: string) {
+    return [...this.jobs].flatMap((job) => (job.file === resolve(file) ? job.partials : []));
   }
 
   cancel(file: string) {

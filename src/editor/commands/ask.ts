@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { findAgent, rulesOf } from '../../agents/registry';
 import { messageOf } from '../../errors';
 import { RULES } from '../../models/spec';
+import { prepareRun } from '../../runs/prepare';
 import { Asking, startRun } from '../../runs/start';
 import { letter } from '../../text';
 import { parseInput } from '../../validation';
@@ -11,7 +12,7 @@ import { chooseAgent, chosenAgent, withAgentSettings } from './agent';
 import { splitChoices, splitLettered } from './choices';
 import { nameOf, pathsOf, pickMedia } from './media';
 import { announce, outcomeOf } from './outcome';
-import { chosenModel } from './settings';
+import { chosenModel, withSettings } from './settings';
 
 const LAST = 'lastQuestion';
 
@@ -34,14 +35,25 @@ export async function askDirectly(workbench: Workbench, given: object) {
 export async function ask(workbench: Workbench, selected: readonly vscode.Uri[]) {
   requireTrust();
   const media = selected.length > 0 ? pathsOf(selected) : await pickMedia();
-  const asked = media && (await askQuestion(workbench, `Ask about ${nameOf(media)}`));
+  if (!media) return undefined;
+  const asked = await workbench.preparing(
+    media[0] ?? '',
+    (host, signal) => prepareRun(host, { media, ...withSettings({}) }, signal),
+    () => askAnswerable(workbench, `Ask about ${nameOf(media)}`),
+  );
+  return asked && announce(await start(workbench, { media, ...asked }));
+}
+
+/** A question, and a model too if the rules do not know its form. */
+async function askAnswerable(workbench: Workbench, title: string) {
+  const asked = await askQuestion(workbench, title);
   if (!asked) return undefined;
   for (let refusal; (refusal = refusalOf(asked.question, asked.choices));) {
     const options = { modal: true, detail: `${refusal} Your question is kept.` };
     const agreed = await vscode.window.showWarningMessage('This question needs a model.', options, 'Choose Model');
     if (!agreed || !(await chooseModel(workbench))) return undefined;
   }
-  return announce(await start(workbench, { media, ...asked }));
+  return asked;
 }
 
 /** Both boxes start from the last question, since one is often put to several videos. */

@@ -8,6 +8,7 @@ import { pictureOf } from '../../runs/frames';
 import { storeFor, type Host } from '../../runs/host';
 import { boxesIn } from '../../snapshot';
 import { readRun } from '../../storage/run-reader';
+import type { Progress } from '../../worker/api';
 import { Labelling } from '../annotation/labelling';
 import type { OpenRun } from '../open-run';
 import { saveAs } from '../save-as';
@@ -102,15 +103,18 @@ export class Session implements vscode.Disposable {
         if ((focus.branch ?? this.shown?.newest) !== this.shown?.branch) this.show();
         else if (source !== this) void this.page.follow(focus);
       }),
-      run.onDidProgress(({ progress, node }) => {
-        const { message, partial } = progress;
-        const percent = percentOf(progress);
-        const fraction = percent && percent / 100;
-        void this.page.progress({ node, message, fraction, boxes: node ? boxesIn({ detections: partial }, node) : [] });
-      }),
+      run.onDidProgress(({ progress, node }) => this.report(progress, node)),
       held,
     );
     return { run, release };
+  }
+
+  private report(progress: Progress, node: string | undefined) {
+    if (!this.loaded) return;
+    const { message, partial } = progress;
+    const percent = percentOf(progress);
+    const fraction = percent && percent / 100;
+    void this.page.progress({ node, message, fraction, boxes: node ? boxesIn({ detections: partial }, node) : [] });
   }
 
   protected handlers(): HostSide {
@@ -170,6 +174,8 @@ export class Session implements vscode.Disposable {
     const { focus } = this.run;
     if (focus.branch === undefined && focus.node === undefined) this.run.setFocus({ branch, node }, this);
     this.loaded = true;
+    // Before the snapshot, which drops those of nodes that have finished.
+    for (const { progress, node } of this.workbench.partialsOf(this.run.file)) this.report(progress, node);
     this.show();
     this.waiting?.();
     this.waiting = undefined;

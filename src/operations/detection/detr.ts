@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Frame } from '../../frame';
 import type { Progress } from '../../worker/api';
 import type { Checkpoint } from '../../worker/perception/weights';
-import type { OperationSettings } from '../operation';
+import type { OperationContext, OperationSettings } from '../operation';
 import { cocoClass } from './coco';
 import type { Detector } from './detector';
 import { Box } from './record';
@@ -17,6 +17,13 @@ type Sighting = z.infer<typeof Sighting>;
 const FinishedImage = Sighting.extend({ image: z.int() });
 
 const options = ({ device = 'auto', precision = 'int8' }: OperationSettings) => ({ device, precision });
+
+/** So that the first search starts at once. */
+export const preloadDetr = (
+  checkpoint: Checkpoint,
+  settings: OperationSettings,
+  { worker, modelFolder, signal }: Pick<OperationContext, 'worker' | 'modelFolder' | 'signal'>,
+) => worker.call('perception.preloadDetr', { checkpoint, modelFolder, ...options(settings) }, { signal });
 
 export function detr(checkpoint: Checkpoint): Detector {
   const version = (settings: OperationSettings) => ({ code: 2, weights: checkpoint.files, ...options(settings) });

@@ -18,13 +18,17 @@ type Sampled = Omit<Sampling, 'fingerprint'>;
 
 /** One video already keeps every core busy. More at once would only multiply memory. */
 const inTurn = pLimit(1);
-const underWay = new Map<string, Promise<Sampled>>();
+const underWay = new Map<string, { job: Promise<Sampled>; reports: Report[] }>();
 
 /** Samples frames into the store's blobs. Questions that ask for the same frames at once share the work. */
 export function sample(input: Media & { count: number }, report: Report) {
   const key = JSON.stringify(input);
-  const job = underWay.get(key) ?? inTurn(sampleNow, input, report).finally(() => underWay.delete(key));
-  underWay.set(key, job);
+  const shared = underWay.get(key);
+  const reports = shared?.reports ?? [];
+  reports.push(report);
+  const tellAll: Report = (progress) => reports.forEach((tell) => tell(progress));
+  const job = shared?.job ?? inTurn(sampleNow, input, tellAll).finally(() => underWay.delete(key));
+  underWay.set(key, { job, reports });
   return job;
 }
 

@@ -21,6 +21,13 @@ export interface Recipe {
   build: (layers: Layers) => void;
 }
 
+function builtFolder(source: WeightSource, recipe: Recipe) {
+  const identity = digestOf([source.checkpoint.files, recipe.version]).slice(0, 12);
+  return join(checkpointFolder(source), 'onnx', `${recipe.name}-${identity}`);
+}
+
+export const isBuilt = (source: WeightSource, recipe: Recipe) => existsSync(builtFolder(source, recipe));
+
 async function builtModel(source: WeightSource, recipe: Recipe, folder: string, report: Report) {
   if (existsSync(folder)) return;
   const weights = new Safetensors(await weightFile(source, 'model.safetensors', report));
@@ -38,8 +45,7 @@ const sessions = new Map<string, InferenceSession>();
 
 /** Downloads, builds and loads a model, as far as that has not been done. */
 export async function openSession(source: WeightSource, recipe: Recipe, device: Device, report: Report) {
-  const identity = digestOf([source.checkpoint.files, recipe.version]).slice(0, 12);
-  const folder = join(checkpointFolder(source), 'onnx', `${recipe.name}-${identity}`);
+  const folder = builtFolder(source, recipe);
   const key = `${device} ${folder}`;
   const open = sessions.get(key);
   if (open) return open;
