@@ -12,10 +12,14 @@ import { weightFile } from '../../src/worker/perception/weights';
 import { SAMPLE_VIDEO, WORKER_SCRIPT } from '../support/environment';
 import { averagePrecision, cocoPhotos, detrBoxes } from '../worker/perception/coco';
 import { randomOwlv2 } from '../worker/perception/owlv2-checkpoint';
+import { python } from '../worker/perception/support';
 import { transformersJs, VERSION } from './peers/transformers-js';
 
 const FRAMES = 32;
-const PYTORCH_FRAMES = 6;
+/** The peers take as long over every frame, so fewer give the same median. */
+const PEER_FRAMES = { detr: 10, owlv2: 3 };
+/** OWLv2 takes seconds a frame. */
+const OWLV2_FRAMES = 8;
 
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 const secondsPerFrame = (finished) => median(finished.slice(1).map((time, i) => time - finished[i])) / 1000;
@@ -34,11 +38,11 @@ function memory(worker) {
 }
 
 /** The sample video's frames in an empty store, and the worker that sampled them, as in a first run. */
-async function withScene(modelFolder, use) {
+async function withScene(modelFolder, use, count = FRAMES) {
   const store = new Store(mkdtempSync(join(modelFolder, 'store-')));
   const worker = new Worker(WORKER_SCRIPT);
   try {
-    const { frames } = await loadFrames([SAMPLE_VIDEO], FRAMES, { store, worker });
+    const { frames } = await loadFrames([SAMPLE_VIDEO], count, { store, worker });
     async function search(operation, objects, settings) {
       const finished = [];
       const report = ({ partial }) => partial && finished.push(performance.now());
@@ -63,19 +67,21 @@ async function accuracy(worker, precision, modelFolder) {
 
 async function benchDetr(modelFolder, weights) {
   const peer = await transformersJs(weights);
-  table('DETR', 'Seconds a frame', 'Times as fast', 'Peak memory', 'COCO AP');
-  let baseline;
-  await withScene(modelFolder, ({ files }) => {
+  table('DETR', 'Seconds a frame', 'Times transformers.js', 'Times PyTorch', 'Peak memory', 'COCO AP');
+  let peers;
+  const figures = (perFrame) => [perFrame.toFixed(3), ...peers.map((theirs) => (theirs / perFrame).toFixed(1))];
+  await withScene(modelFolder, async (scene) => {
+    const files = scene.files.slice(0, PEER_FRAMES.detr);
     const { finished, peakBytes, boxes } = peer(files);
     if (boxes === 0) throw new Error('transformers.js found nothing: its export is broken.');
-    baseline = secondsPerFrame(finished);
-    row(`transformers.js ${VERSION}, fp32`, baseline.toFixed(3), '1.0', gigabytes(peakBytes), '');
+    peers = [finished, await python('detr_torch.py', ['time', weights, ...files])].map(secondsPerFrame);
+    row(`transformers.js ${VERSION}, fp32`, ...figures(peers[0]), gigabytes(peakBytes), '');
+    row('PyTorch, fp32', ...figures(peers[1]), '', '');
   });
   for (const precision of ['int8', 'fp32']) {
     await withScene(modelFolder, async ({ worker, search }) => {
       const { perFrame } = await search(objectDetection, ['chair'], { detector: 'detr', device: 'cpu', precision });
-      const figures = [perFrame.toFixed(3), (baseline / perFrame).toFixed(1), memory(worker)];
-      row(`ReTAC, ${precision}`, ...figures, await accuracy(worker, precision, modelFolder));
+      row(`ReTAC, ${precision}`, ...figures(perFrame), memory(worker), await accuracy(worker, precision, modelFolder));
     });
   }
 }
@@ -84,8 +90,8 @@ async function benchOwlv2(modelFolder) {
   const { checkpoint, inPyTorch } = await randomOwlv2(modelFolder, 'full');
   const operation = detectionWith([detr(DETR), owlv2(checkpoint)]);
   const settings = { detector: 'auto', device: 'cpu' };
-  await withScene(modelFolder, async ({ worker, search, files }) => {
-    const theirs = await inPyTorch(['a photo of a stool'], files.slice(0, PYTORCH_FRAMES));
+  async function measure({ worker, search, files }) {
+    const theirs = await inPyTorch(['a photo of a stool'], files.slice(0, PEER_FRAMES.owlv2));
     const baseline = median(theirs.map(({ seconds }) => seconds));
     await search(operation, ['chair'], settings);
     const { perFrame } = await search(operation, ['stool'], settings);
@@ -94,7 +100,7 @@ async function benchOwlv2(modelFolder) {
     row('ReTAC', perFrame.toFixed(2), (baseline / perFrame).toFixed(1), memory(worker));
 
     console.log();
-    table(`A new name on ${FRAMES} frames already seen`, 'Milliseconds');
+    table(`A new name on ${OWLV2_FRAMES} frames already seen`, 'Milliseconds');
     const newName = async (name) => (await search(operation, [name], settings)).milliseconds;
     const warm = [];
     for (const name of ['door', 'lamp', 'table', 'mirror', 'desk']) warm.push(await newName(name));
@@ -102,7 +108,8 @@ async function benchOwlv2(modelFolder) {
     worker.stop();
     row('OWLv2, starting the worker first', (await newName('window')).toFixed(0));
     row('DETR', (await newName('bed')).toFixed(0));
-  });
+  }
+  await withScene(modelFolder, measure, OWLV2_FRAMES);
 }
 
 export default async function bench() {
@@ -112,7 +119,7 @@ export default async function bench() {
   mkdirSync(join(modelFolder, DETR.repository), { recursive: true });
   copyFileSync(weights, join(modelFolder, DETR.repository, 'model.safetensors'));
   try {
-    console.log(`Medians over ${FRAMES} frames of the sample video. Our memory is that of both processes.\n`);
+    console.log(`Medians over frames of the sample video. Our memory is that of both processes.\n`);
     await benchDetr(modelFolder, weights);
     console.log();
     await benchOwlv2(modelFolder);

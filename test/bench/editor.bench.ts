@@ -5,7 +5,7 @@ import { startRunEditor } from '../e2e/run-editor-driver';
 import { retac } from '../support/cli';
 import { printTimes, STOPWATCH, stopwatchOn } from './stopwatch';
 
-const REPEATS = 7;
+const REPEATS = 5;
 const BRANCHES = 50;
 
 export default async function bench() {
@@ -81,6 +81,11 @@ export default async function bench() {
       return time;
     };
     rows.push(['Previewing an edit', 100, await repeated(previewing)]);
+
+    await editor.command('Developer: Show Running Extensions');
+    const listed = page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'ReTAC' });
+    const activation = Number(/(\d+)ms/.exec(await listed.locator('.activation-time').innerText())[1]);
+    rows.push(['Activation, as VS Code reports it', 50, [activation]]);
 
     printTimes(rows);
   } finally {

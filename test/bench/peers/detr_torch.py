@@ -1,6 +1,7 @@
 """DETR in PyTorch: the reference for our graph, and the source of transformers.js's model.
 
     detr_torch.py detect WEIGHTS IMAGE...   prints each image's confident boxes
+    detr_torch.py time WEIGHTS IMAGE...     prints the millisecond at which each image was finished
     detr_torch.py export WEIGHTS FOLDER     writes the model in the layout that transformers.js loads
     detr_torch.py save WEIGHTS FOLDER LABELS   writes it for from_pretrained; LABELS is a JSON list
 """
@@ -8,6 +9,7 @@
 import json
 import re
 import sys
+import time
 from pathlib import Path
 
 import torch
@@ -43,15 +45,21 @@ def load(weights):
     return model
 
 
-def detect(model, *files):
+def boxes_of(model, files):
     processor = DetrImageProcessorPil()
-    results = []
     for file in files:
         outputs = model(**processor(Image.open(file).convert("RGB"), return_tensors="pt"))
         [found] = processor.post_process_object_detection(outputs, threshold=0.5)
         rows = zip(found["labels"].tolist(), found["scores"].tolist(), found["boxes"].tolist())
-        results.append([{"label": label, "score": score, "box": box} for label, score, box in rows])
-    return results
+        yield [{"label": label, "score": score, "box": box} for label, score, box in rows]
+
+
+def detect(model, *files):
+    return list(boxes_of(model, files))
+
+
+def finishing_times(model, *files):
+    return [time.perf_counter() * 1000 for _ in boxes_of(model, files)]
 
 
 class LogitsAndBoxes(torch.nn.Module):
@@ -87,4 +95,4 @@ def save(model, folder, labels):
 
 command, weights, *rest = sys.argv[1:]
 with torch.no_grad():
-    print(json.dumps({"detect": detect, "export": export, "save": save}[command](load(weights), *rest)))
+    print(json.dumps({"detect": detect, "time": finishing_times, "export": export, "save": save}[command](load(weights), *rest)))
