@@ -2,6 +2,8 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { count } from '../../text';
+import { askNumber } from '../commands/pick-or-type';
+import { wrongBelow } from '../commands/settings';
 
 const USUAL_SAMPLE = 50;
 
@@ -9,20 +11,13 @@ export const QueueChoice = z.object({
   folder: z.string(),
   variant: z.string().optional(),
   questions: z.array(z.string()).optional(),
-  wrongBelow: z.number().optional(),
+  wrongBelow: z.number().default(wrongBelow),
   /** If this is given, nothing is asked. */
   blind: z.boolean().optional(),
   sample: z.int().positive().optional(),
   seed: z.int().nonnegative().optional(),
 });
 export type QueueChoice = z.infer<typeof QueueChoice>;
-
-async function askNumber(prompt: string, usual: number, least: number) {
-  const validateInput = (text: string) =>
-    /^\d{1,9}$/.test(text.trim()) && Number(text) >= least ? undefined : `Give a whole number from ${least}.`;
-  const text = await vscode.window.showInputBox({ title: 'Sample', prompt, value: String(usual), validateInput });
-  return text === undefined ? undefined : Number(text);
-}
 
 /** `before` is how this evaluation was last gone through. It comes first, so that Enter resumes. */
 export async function askHow(choice: QueueChoice, failures: number, before: QueueChoice | undefined) {
@@ -47,8 +42,8 @@ export async function askHow(choice: QueueChoice, failures: number, before: Queu
     placeHolder: 'It starts at the first one that you have not labelled',
   });
   if (!way?.sampled) return way && { ...choice, ...way.how };
-  const size = await askNumber(`How many of the ${all}?`, Math.min(USUAL_SAMPLE, failures), 1);
+  const size = await askNumber('Sample', `How many of the ${all}?`, Math.min(USUAL_SAMPLE, failures), 1);
   if (size === undefined) return undefined;
-  const lot = await askNumber('Seed. Annotators who give the same get the same sample.', 0, 0);
+  const lot = await askNumber('Sample', 'Seed. Annotators who give the same get the same sample.', 0, 0);
   return lot === undefined ? undefined : { ...choice, ...way.how, sample: size, seed: lot };
 }

@@ -1,22 +1,17 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import { blameAndPropose, blameEach, describeCost, planBatch } from '../../annotation/blame/batch';
-import { planBlame } from '../../annotation/blame/blame';
+import { DEFAULT_MAX_CALLS, planBlame } from '../../annotation/blame/blame';
 import { readEvaluation } from '../../evaluation/read';
 import { count, letter } from '../../text';
 import { parseInput } from '../../validation';
+import { QueueChoice } from '../annotation/queue-choice';
 import { notify, withoutIcons } from '../commands/notices';
+import { askNumber } from '../commands/pick-or-type';
+import { wrongBelow } from '../commands/settings';
 import type { Subject } from '../commands/target';
 import { requireTrust, type Workbench } from '../workbench';
 
 const TITLE = 'Find the first error';
-
-const Chosen = z.object({
-  folder: z.string(),
-  variant: z.string().optional(),
-  questions: z.array(z.string()).optional(),
-  wrongBelow: z.number().optional(),
-});
 
 async function askTruth(choices: readonly string[]) {
   const placeHolder = 'What is the right answer?';
@@ -25,21 +20,37 @@ async function askTruth(choices: readonly string[]) {
   return (await vscode.window.showQuickPick(items, { title: TITLE, placeHolder, matchOnDescription: true }))?.label;
 }
 
-async function agreesToPay(calls: number, runs: number) {
-  if (calls === 0) return true;
-  const item = { label: '$(beaker) Run the experiments', detail: describeCost(calls, runs) };
+/** The most calls for each run, if the user agrees to the cost. `callsWithin` quotes it under that limit. */
+async function agreedLimit(
+  runs: number,
+  callsWithin: (maxCalls: number) => number,
+  maxCalls = DEFAULT_MAX_CALLS,
+): Promise<number | undefined> {
+  const calls = callsWithin(maxCalls);
+  if (calls === 0) return maxCalls;
+  const run = { label: '$(beaker) Run the experiments', detail: describeCost(calls, runs, maxCalls) };
   const placeHolder = 'Each call is asked again, and compared with runs that keep it';
-  return (await vscode.window.showQuickPick([item], { title: TITLE, placeHolder })) !== undefined;
+  const picked = await vscode.window.showQuickPick([run, { label: '$(dashboard) Set another limit…' }], {
+    title: TITLE,
+    placeHolder,
+  });
+  if (!picked || picked === run) return picked && maxCalls;
+  return agreedLimit(
+    runs,
+    callsWithin,
+    (await askNumber(TITLE, 'The most model calls for each run', maxCalls, 1)) ?? maxCalls,
+  );
 }
 
 export async function blameRun(workbench: Workbench, { run: { file, history }, branch }: Subject) {
   requireTrust();
   const truth = history.header.truth?.answer ?? (await askTruth(history.header.choices));
   if (truth === undefined) return undefined;
-  const blaming = { truth, branch: branch.id };
-  if (!(await agreesToPay(planBlame(history, blaming).calls, 1))) return undefined;
+  const blaming = { truth, branch: branch.id, wrongBelow: wrongBelow() };
+  const maxCalls = await agreedLimit(1, () => planBlame(history, blaming).calls);
+  if (maxCalls === undefined) return undefined;
   const { findings, label } = await workbench.workWithProgress(TITLE, file, (host, hooks) =>
-    blameAndPropose(host, file, blaming, hooks),
+    blameAndPropose(host, file, { ...blaming, maxCalls }, hooks),
   );
   if (!label) notify('info', `No cause was shown. ${findings.evidence[0] ?? ''}`);
   else {
@@ -52,16 +63,15 @@ export async function blameRun(workbench: Workbench, { run: { file, history }, b
 
 export async function blameEvaluation(workbench: Workbench, argument: unknown) {
   requireTrust();
-  const chosen = parseInput(Chosen, argument, "The command's argument", 'Give {folder, variant, questions}.');
-  const { runs, calls, labelled, skipped } = planBatch(
-    workbench.hostFor(chosen.folder),
-    readEvaluation(chosen.folder),
-    chosen,
-  );
-  if (!(await agreesToPay(calls, runs.length))) return;
+  const chosen = parseInput(QueueChoice, argument, "The command's argument", 'Give {folder, variant, questions}.');
+  const evaluation = readEvaluation(chosen.folder);
+  const plan = (maxCalls?: number) => planBatch(workbench.hostFor(chosen.folder), evaluation, { ...chosen, maxCalls });
+  const { runs, calls, labelled, skipped } = plan();
+  const maxCalls = await agreedLimit(runs.length, (most) => (most === DEFAULT_MAX_CALLS ? calls : plan(most).calls));
+  if (maxCalls === undefined) return;
   const all = await workbench.workWithProgress(TITLE, chosen.folder, async (host, hooks) => {
     const found = [];
-    for await (const findings of blameEach(host, runs, chosen, hooks)) found.push(findings);
+    for await (const findings of blameEach(host, runs, { ...chosen, maxCalls }, hooks)) found.push(findings);
     return found;
   });
   const named = all.filter(({ node }) => node !== null).length;

@@ -20,9 +20,10 @@ export async function chooseAgent() {
 }
 
 /** The setting serves every agent. A role that none has is kept, to be refused as the slip that it is. */
-function roleModelsFor(agent: string) {
+export function roleModelsFor(agents: readonly (string | undefined)[]) {
   const players = (role: string) => AGENTS.filter(({ roles }) => roles.some(({ name }) => name === role));
-  const isAnothers = (role: string) => players(role).length > 0 && players(role).every(({ name }) => name !== agent);
+  const isAnothers = (role: string) =>
+    players(role).length > 0 && players(role).every(({ name }) => !agents.includes(name));
   const given = Object.entries(settings().get<object>('roleModels') ?? {});
   return Object.fromEntries(given.filter(([role]) => !isAnothers(role)));
 }
@@ -30,5 +31,5 @@ function roleModelsFor(agent: string) {
 /** `withSettings`, and the agent too. */
 export function withAgentSettings<Given extends Pick<Asking, 'agent' | 'frames' | 'options'>>(asking: Given) {
   const { agent = chosenAgent(), options } = asking;
-  return withSettings({ ...asking, agent, options: { roleModels: roleModelsFor(agent), ...options } });
+  return withSettings({ ...asking, agent, options: { roleModels: roleModelsFor([agent]), ...options } });
 }

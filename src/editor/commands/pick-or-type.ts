@@ -36,3 +36,10 @@ export function pickOrType({ title, placeholder, suggestions, faultIn }: Asking)
     picker.show();
   });
 }
+
+export async function askNumber(title: string, prompt: string, usual: number, least: number) {
+  const validateInput = (text: string) =>
+    /^\d{1,9}$/.test(text.trim()) && Number(text) >= least ? undefined : `Give a whole number from ${least}.`;
+  const text = await vscode.window.showInputBox({ title, prompt, value: String(usual), validateInput });
+  return text === undefined ? undefined : Number(text);
+}

@@ -29,7 +29,11 @@ export const rememberModel = ({ globalState }: vscode.ExtensionContext, name: st
 /** Fills in what `asking` leaves out. The values are validated where the run starts. */
 export function withSettings<Given extends Pick<Asking, 'frames' | 'options'>>(asking: Given): Given {
   const given = Object.entries<unknown>(asking.options ?? {}).filter(([, value]) => value !== undefined);
-  const usual = ['roleModels', 'budget', 'audit', 'detector', 'device'].map((name) => [name, settings().get(name)]);
+  const named = ['roleModels', 'budget', 'audit', 'detector', 'geometry', 'device'];
+  const usual = [
+    ...Object.entries(settings().get('options', {})),
+    ...named.map((name) => [name, settings().get(name)]),
+  ];
   return {
     ...asking,
     frames: asking.frames ?? settings().get<number>('frames'),

@@ -8,6 +8,7 @@ import { count } from '../../text';
 import { notify, type Actions } from '../commands/notices';
 import { savePrompts } from '../prompts/prompt-file';
 import { plainNotice, type Workbench } from '../workbench';
+import { agreed } from './caps';
 import { manifestIn, openEvaluation, unusedFolder } from './folders';
 import { changesFrom } from './surroundings';
 
@@ -28,7 +29,8 @@ export async function runEvaluation(workbench: Workbench, request: Evaluating) {
       }),
   );
   const resume = { Resume: ['retac.resumeEvaluation', { folder: ended.folder }] } satisfies Actions;
-  if (ended.stopped !== undefined) return notify('warning', `${name} is unfinished. ${ended.stopped}`, resume);
+  const stopped = ended.stopped?.replace(/Raise --cap-\w+/, 'Resume it with a higher cap');
+  if (stopped !== undefined) return notify('warning', `${name} is unfinished. ${stopped}`, resume);
   const { overall = null, failed = 0 } = summaryOf(ended).json;
   const score = overall === null ? '' : ` It scores ${overall.toFixed(2)}.`;
   const change = request.reuse === undefined ? '' : ` ${changesFrom(request.reuse, ended).verdict}`;
@@ -46,10 +48,8 @@ async function offer(workbench: Workbench, request: Evaluating, question: string
   if (request.reuse !== undefined && cost.runs.changed + cost.runs.new === 0) {
     return notify('info', "Nothing has to run: today's prompts change none of this evaluation's calls.");
   }
-  const detail = `${describeQuote(cost)} No spending cap applies.\n\nThe results go in ${vscode.workspace.asRelativePath(request.out)}.`;
-  if (await vscode.window.showInformationMessage(plainNotice(question), { modal: true, detail }, action)) {
-    await runEvaluation(workbench, request);
-  }
+  const capped = await agreed(workbench, request, { question, detail: describeQuote(cost), action });
+  if (capped) await runEvaluation(workbench, capped);
 }
 
 export const rerunEvaluation = (workbench: Workbench, folder: string) =>

@@ -6,10 +6,12 @@ import { BENCHMARKS } from '../../evaluation/benchmarks/registry';
 import { ABLATIONS } from '../../evaluation/running/ablations';
 import type { Evaluating, Method } from '../../evaluation/running/request';
 import { count } from '../../text';
+import { roleModelsFor } from '../commands/agent';
 import { pickOrType } from '../commands/pick-or-type';
 import { chosenModel, withSettings } from '../commands/settings';
 import { savePrompts } from '../prompts/prompt-file';
-import { plainNotice, requireTrust, type Workbench } from '../workbench';
+import { requireTrust, type Workbench } from '../workbench';
+import { agreed } from './caps';
 import { unusedFolder } from './folders';
 import { runEvaluation } from './running';
 
@@ -66,13 +68,15 @@ export async function startEvaluation(workbench: Workbench) {
   const sample = Math.min(Number(size), questions.length);
   const name = benchmark.name === 'table' ? parse(data).name : benchmark.name;
   const out = unusedFolder(join(workbench.hostFor(data).folder, '.retac', 'evaluations', name));
-  const asked = `Ask ${count(sample, 'question')} with ${count(method.variants.length, 'method')}, using ${chosenModel()}?`;
-  const detail = `It can be stopped and resumed. The results go in ${vscode.workspace.asRelativePath(out)}.`;
-  if (!(await vscode.window.showInformationMessage(plainNotice(asked), { modal: true, detail }, 'Evaluate'))) return;
-  await savePrompts();
   const { variants } = method;
-  await runEvaluation(
-    workbench,
-    withSettings<Evaluating>({ benchmark: benchmark.name, data, media, out, sample, variants }),
-  );
+  const options = { roleModels: roleModelsFor(variants.map(({ agent }) => agent)) };
+  const request = withSettings<Evaluating>({ benchmark: benchmark.name, data, media, out, sample, variants, options });
+  const capped = await agreed(workbench, request, {
+    question: `Ask ${count(sample, 'question')} with ${count(variants.length, 'method')}, using ${chosenModel()}?`,
+    detail: 'It takes the options in your settings, and can be stopped and resumed.',
+    action: 'Evaluate',
+  });
+  if (!capped) return;
+  await savePrompts();
+  await runEvaluation(workbench, capped);
 }

@@ -1,0 +1,51 @@
+// Nothing is spent on an evaluation until the user has agreed, and has had the chance to cap it.
+import * as vscode from 'vscode';
+import { Caps, type Evaluating } from '../../evaluation/running/request';
+import { listed } from '../../text';
+import { plainNotice, type Workbench } from '../workbench';
+
+const SET_A_CAP = 'Set a Cap…';
+
+const UNITS = [
+  { label: 'calls', description: 'to models' },
+  { label: 'tokens', description: "needs maxTokens in the model's profile" },
+  { label: 'dollars', description: "needs maxTokens and prices in the model's profile" },
+] as const;
+
+const keyOf = (folder: string) => `caps ${folder}`;
+
+function describe(caps: Caps) {
+  const limits = UNITS.flatMap(({ label }) => (caps[label] === undefined ? [] : `${caps[label]} ${label}`));
+  return limits.length === 0 ? 'No spending cap applies.' : `In all, it may spend ${listed(limits)}.`;
+}
+
+async function changed(caps: Caps): Promise<Caps> {
+  const unit = (await vscode.window.showQuickPick(UNITS, { title: 'Cap on', ignoreFocusOut: true }))?.label;
+  if (unit === undefined) return caps;
+  const given = (text: string) => Caps.safeParse({ ...caps, [unit]: text.trim() ? Number(text) : undefined }).data;
+  const text = await vscode.window.showInputBox({
+    title: `The most ${unit}`,
+    prompt: 'What this evaluation has spent so far counts too. Leave it empty for no cap.',
+    value: String(caps[unit] ?? ''),
+    ignoreFocusOut: true,
+    validateInput: (typed) => (given(typed) ? undefined : `Give a number of ${unit}.`),
+  });
+  return (text === undefined ? undefined : given(text)) ?? caps;
+}
+
+/** The request with its caps, if the user agrees. They start as those that it, or the one that it repeats, last had here. */
+export async function agreed(
+  { context: { workspaceState } }: Workbench,
+  request: Evaluating,
+  { question, detail, action }: { question: string; detail: string; action: string },
+): Promise<Evaluating | undefined> {
+  const place = `The results go in ${vscode.workspace.asRelativePath(request.out)}.`;
+  for (let caps = workspaceState.get<Caps>(keyOf(request.reuse ?? request.out), {}); ; caps = await changed(caps)) {
+    const options = { modal: true, detail: `${detail}\n\n${describe(caps)} ${place}` };
+    const answer = await vscode.window.showInformationMessage(plainNotice(question), options, action, SET_A_CAP);
+    if (answer === undefined) return undefined;
+    if (answer !== action) continue;
+    await workspaceState.update(keyOf(request.out), caps);
+    return { ...request, caps };
+  }
+}
