@@ -33,6 +33,8 @@ try {
   await editor.field('claim').waitFor();
   await photograph('run-editor.png');
 
+  // Tall enough for the whole graph above the 3D view.
+  await page.setViewportSize({ width: 1600, height: 1200 });
   spaceSample(editor.workspace, 'distance.retac');
   await editor.open('distance.retac');
   await editor.tab('3D').click();
