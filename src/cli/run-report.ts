@@ -81,7 +81,7 @@ export function runLines(file: string, view: RunView) {
       row(
         'Edit',
         printable(
-          `${node} ${path} = ${brief(JSON.stringify(value), 60)}${stale ? ' (stale: the run no longer reaches that value, so it was not applied)' : ''}`,
+          `${node} ${path} = ${brief(JSON.stringify(value), 60)}${stale ? ' (stale: the run no longer reaches that value, so it was not applied; edit the new value)' : ''}`,
         ),
       ),
     ),

@@ -29,8 +29,13 @@ export function systemReason(error: unknown) {
 export const cannotRead = (file: string, error: unknown) =>
   inputError(`Cannot read ${file}: ${systemReason(error)}.`, 'Check the path and its permissions.');
 
+const CANNOT_WRITE = 'Cannot write';
+
 export const cannotWrite = (file: string, error: unknown) =>
-  failure(`Cannot write ${file}: ${systemReason(error)}.`, 'Check the free space and the permissions there.');
+  failure(`${CANNOT_WRITE} ${file}: ${systemReason(error)}.`, 'Check the free space and the permissions there.');
+
+/** By its words, which are all that is left of an error in a run's result or from the worker. */
+export const isWriteFailure = (message: string) => message.startsWith(CANNOT_WRITE);
 
 /** Ends the name of what is still being written, or was when its process was killed. */
 export const DRAFT = '.partial';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RunOptions } from '../../agents/options';
 import { findAgent } from '../../agents/registry';
-import { messageOf } from '../../errors';
+import { failure, messageOf } from '../../errors';
 import { costOfTries } from '../../graph/cost';
 import type { BranchEntry, Result } from '../../graph/entries';
 import type { History } from '../../graph/history';
@@ -11,6 +11,7 @@ import { groupBy } from '../../lists';
 import { execute, type RunHooks } from '../../runs/execute';
 import { storeOf, type Host } from '../../runs/host';
 import { admit } from '../../runs/settings';
+import { isWriteFailure } from '../../storage/files';
 import { Locked } from '../../storage/lock';
 import { RunWriter } from '../../storage/run-writer';
 import { listed } from '../../text';
@@ -101,6 +102,11 @@ export class Answerer implements Workforce {
           outcome = await this.run(writer, unit, variant, branch, { ...this.hooks, recall });
         } catch (error) {
           outcome = unanswered(unit, variant, messageOf(error));
+        }
+        if (outcome.status === 'FAILED' && outcome.note !== undefined && isWriteFailure(outcome.note)) {
+          // A full disk would fail every question after it, and the scores would count those as wrong.
+          this.governor.stop ??= { by: 'disk', error: failure(outcome.note, 'The same command then goes on.') };
+          break;
         }
         if (this.wasCutShort(outcome)) break;
         outcomes.push(outcome);

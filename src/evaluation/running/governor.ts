@@ -23,7 +23,7 @@ interface Lane {
 export class Governor implements Traffic {
   readonly endpoints: Traffic['endpoints'] = new Map();
   /** Once it is set, every request is refused with it. Those in flight end as usual. */
-  stop: { by: 'cap' | 'endpoint'; error: RetacError } | undefined;
+  stop: { by: 'cap' | 'endpoint' | 'disk'; error: RetacError } | undefined;
   private readonly lanes = new Map<string, Lane>();
   private readonly ledger: Ledger;
 

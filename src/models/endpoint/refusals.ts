@@ -47,6 +47,11 @@ export function explain(
   { keyRemedy }: Connection,
 ): [cause: string, remedy: string] {
   const said = `(${[status, brief(detail, 240)].filter(Boolean).join(': ')})`;
+  if (status === undefined && detail.startsWith('Request timed out'))
+    return [
+      'The endpoint did not answer in time.',
+      'Check that it is not stuck, or raise timeoutSeconds in the model profile, then rerun.',
+    ];
   if (status === undefined)
     return [`The endpoint did not answer ${said}.`, 'Check its address and that it is running, then rerun.'];
   if (status === 401 || status === 403 || /api[ _]key/i.test(detail))
