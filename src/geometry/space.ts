@@ -25,3 +25,6 @@ export const Space = z.object({
   cloud: Digest.optional().describe('Names the points of the scene, for other operations.'),
 });
 export type Space = z.infer<typeof Space>;
+
+/** Of numbers that were typed in. */
+export const GIVEN: Space = { coordinate_frame: 'given', units: 'unscaled', gravity: null };

@@ -1,38 +1,43 @@
 import { getProperty } from 'dot-prop';
-import type { Space } from '../geometry/space';
+import { GIVEN, type Space } from '../geometry/space';
 import { digestOf } from '../graph/digest';
 import { withEdits } from '../graph/edits';
 import { callOne, only, together, type Effect, type Graph, type Node, type Read } from '../graph/graph';
+import { unique } from '../lists';
 import type { Asker } from '../models/ask';
 import { brief } from '../text';
-import { spaceAt, spread, type SpreadCall } from './composite';
+import { spacesAt, spread, type SpreadCall } from './composite';
 import { identities, inOrder, mapReferences, referencesIn, type Call } from './steps';
 import { errorIn, type Invocation, type Toolbox } from './toolbox';
 
 /** A step's operation, with each reference replaced by what it names. */
 export function invocationOf(tools: Toolbox, step: SpreadCall, recordOf: (id: string) => unknown): Invocation {
   let error: string | undefined;
-  const spaces = new Map<string, Space>();
+  const spaces: (readonly [ref: string, Space])[] = [];
   const args = mapReferences(step.arguments, ({ ref, field }) => {
     const record = recordOf(ref);
     if (record === undefined) return (error ??= `it needs ${ref}, which is missing or waits for it in turn`);
     if (errorIn(record) !== undefined) return (error ??= `it needs ${ref}, which failed`);
-    const space = spaceAt(record, field);
-    if (space) spaces.set(field ? `${ref}.${field}` : ref, space);
+    for (const space of spacesAt(record, field)) {
+      // What was worked out from typed numbers alone joins any frame, as they would.
+      if (space.coordinate_frame !== GIVEN.coordinate_frame) spaces.push([field ? `${ref}.${field}` : ref, space]);
+    }
     const value: unknown = field ? getProperty(record, field) : record;
+    // A null, such as an object's first frame where it was not found, is worth exposing, but is no argument.
+    if (value === null && step.gathers) return null;
     return value ?? (error ??= `the record of ${ref} has no value at "${field ?? ''}"`);
   });
   if (step.gathers && error === undefined) return { operation: step.operation, args };
   error ??= clashIn(spaces);
   if (error !== undefined) return { operation: step.operation, error };
-  const [space] = spaces.values();
+  const [, space] = spaces[0] ?? [];
   return { ...tools.invocation(step.operation, args), ...(space && { space }) };
 }
 
-function clashIn(spaces: Map<string, Space>) {
+function clashIn(spaces: readonly (readonly [ref: string, Space])[]) {
   const nameOf = ({ coordinate_frame, units }: Space) => `${coordinate_frame} (${units})`;
-  if (new Set([...spaces.values()].map(nameOf)).size <= 1) return undefined;
-  const each = [...spaces].map(([ref, space]) => `${ref} is in ${nameOf(space)}`);
+  if (new Set(spaces.map(([, space]) => nameOf(space))).size <= 1) return undefined;
+  const each = unique(spaces.map(([ref, space]) => `${ref} is in ${nameOf(space)}`));
   return `values from different coordinate frames cannot be combined: ${each.join(', ')}`;
 }
 

@@ -53,10 +53,7 @@ export const compositeOf = (primitives: readonly Operation[]): Operation<unknown
   version: () => 1,
   run(args) {
     const { outputs } = Gathered.parse(args);
-    const spaces = outputs.flatMap(({ name, record }) => {
-      const space = spaceAt(record);
-      return space ? [[name, space] as const] : [];
-    });
+    const spaces = outputs.flatMap(({ name, record }) => spacesAt(record).map((space) => [name, space] as const));
     const frames = outputs.flatMap(
       ({ operation, record }) => primitives.find(({ name }) => name === operation)?.framesToRead(record) ?? [],
     );
@@ -72,10 +69,12 @@ export const compositeOf = (primitives: readonly Operation[]): Operation<unknown
       .join(', '),
 });
 
-/** The space of a record's value. A composite's values may each have their own. */
-export function spaceAt(record: unknown, field?: string | null) {
-  const [name = ''] = field?.split('.') ?? [];
-  return Space.safeParse(record).data ?? Exposed.safeParse(record).data?.spaces[name];
+/** The spaces of a record's field, or of all of it. A composite's values may each have their own. */
+export function spacesAt(record: unknown, field?: string | null): Space[] {
+  const exposed = Exposed.safeParse(record).data?.spaces;
+  if (!exposed) return [Space.safeParse(record).data ?? []].flat();
+  const [first] = field?.split(/[.[]/) ?? [];
+  return Object.entries(exposed).flatMap(([name, space]) => (!first || name === first ? space : []));
 }
 
 export interface SpreadCall extends Call {

@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { operate } from '../../src/runs/operate';
 import { desk, scriptWith, takeCalls } from '../support/desk';
 import { SAMPLE_VIDEO } from '../support/environment';
 import { sighting } from '../support/misreading';
+import { ref, ROOM, trueDetections } from './spatial/support';
 
 const call = (id, operation, args = {}) => ({ id, operation, arguments: args });
 const composite = (operations, exposed_outputs) => call('s1', 'composite', { operations, exposed_outputs });
@@ -68,14 +68,41 @@ test('exposed values keep their own coordinate frames, which cannot be mixed aft
     call('pose', 'observer_pose', { observer: [0, 0, 0], facing: [0, 0, 1], up: { ref: 'g', field: 'gravity' } }),
     call('seen', 'project_to_observer', { points: [[1, 0, 2]], pose: { ref: 'pose' } }),
   ];
-  const outputs = { world: { ref: 'pose', field: 'position' }, own: { ref: 'seen', field: 'observer_coordinates.0' } };
+  const outputs = {
+    world: { ref: 'pose', field: 'position' },
+    own: { ref: 'seen', field: 'observer_coordinates.0' },
+    all: { ref: 'seen', field: 'observer_coordinates' },
+  };
   const distance = (id, b) => call(id, 'compute_distance', { a: { ref: 's1', field: 'world' }, b });
-  const records = await run(join(SAMPLE_VIDEO, '../room'), [
+  const records = await run(ROOM, [
     call('g', 'reconstruct_geometry'),
     composite(inner, outputs),
     distance('same', [0, 3, 4]),
     distance('mixed', { ref: 's1', field: 'own' }),
+    distance('bracketed', { ref: 's1', field: 'all[0]' }),
+    distance('whole', { ref: 's1' }),
   ]);
   expect(records.get('same')).toMatchObject({ distance: 5, units: 'meters' });
-  expect(records.get('mixed').error).toMatch(/different coordinate frames/);
+  for (const id of ['mixed', 'bracketed', 'whole'])
+    expect(records.get(id).error).toMatch(/different coordinate frames/);
+});
+
+test('exposed objects measure as the inner ones do, however they are referred to and whatever else is exposed', async () => {
+  const detection_step = trueDetections(['couch', 'tv']);
+  const inner = [
+    call('placed', 'localize_objects', { detection_step, geometry_step: ref('g') }),
+    call('path', 'camera_trajectory', { geometry_step: ref('g') }),
+  ];
+  const fields = ['locations', 'units', 'coordinate_frame'].map((name) => ({ name, ...ref('placed', name) }));
+  const gap = (id, locations) =>
+    call(id, 'compute_closest_point_distance', { object_a: 'couch', object_b: 'tv', locations });
+  const records = await run(ROOM, [
+    call('g', 'reconstruct_geometry'),
+    composite(inner, [...fields, { name: 'speed', ...ref('path', 'speed') }]),
+    gap('field', ref('s1', 'locations')),
+    gap('whole', ref('s1')),
+  ]);
+  expect(records.get('s1').speed).toBeNull();
+  expect(records.get('field')).toMatchObject({ distance: expect.closeTo(3.65, 1), units: 'meters' });
+  expect(records.get('whole')).toEqual(records.get('field'));
 });

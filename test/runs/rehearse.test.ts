@@ -4,8 +4,9 @@ import { recompute } from '../../src/runs/recompute';
 import { rehearse } from '../../src/runs/rehearse';
 import { viewOf } from '../../src/runs/view';
 import { readRun } from '../../src/storage/run-reader';
-import { desk, settings, takeCalls } from '../support/desk';
+import { desk, scriptWith, settings, takeCalls } from '../support/desk';
 import { scratch } from '../support/environment';
+import { sighting } from '../support/misreading';
 import { spaceSample } from '../support/space-sample';
 
 async function sample() {
@@ -51,4 +52,19 @@ test("it calls no language model, and no tool of the user's", async () => {
   ])
     expect((await rehearse(host, { file, history }, { edits })).result).toBeNull();
   expect([takeCalls(endpoint), server.calls]).toEqual([[], []]);
+});
+
+test("a tool of the user's is not called, though the operation that it replaces would be", async () => {
+  const step = { id: 's1', operation: 'inspect_frames', arguments: {}, targets: ['r3'], expected_output: 'The stool' };
+  const { ask, host, file, server } = await desk({
+    script: scriptWith({
+      planner: () => ({ steps: [step] }),
+      perceiver: () => ({ evidence: [sighting('r3', 'stool', 4)] }),
+    }),
+    tools: { inspect_frames: { run: () => ({ frame_ids: [4] }) } },
+  });
+  const { history } = await ask();
+  expect(server.calls.splice(0)).not.toEqual([]);
+  await rehearse(host, { file, history }, { edits: settings('step/s1', { arguments: { frame_ids: [5] } }) });
+  expect(server.calls).toEqual([]);
 });

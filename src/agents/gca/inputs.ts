@@ -8,7 +8,7 @@ import { errorIn } from '../../operations/toolbox';
 import { brief, listed } from '../../text';
 import type { Built } from './frames';
 import type { ReferenceFrame } from './reference-frame';
-import { inFrame, UnknownField } from './variables';
+import { inFrame, Unconvertible } from './variables';
 import { STAGE } from './stages';
 import { codeArgsOf, type Done, type Work } from './work';
 
@@ -76,7 +76,7 @@ function framed(records: [string, unknown][], node: Node<Built>, read: Read): Va
       frame: rounded(inFrame(frame, frame, { units, gravity, compass }), DIGITS) as Variables['frame'],
     };
   } catch (error) {
-    if (!(error instanceof UnknownField)) throw error;
-    return { error: `"${error.message}" cannot be put in the reference frame: it may be a point or a direction` };
+    if (!(error instanceof Unconvertible)) throw error;
+    return { error: error.message };
   }
 }

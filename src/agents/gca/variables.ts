@@ -14,14 +14,14 @@ export const FIELDS = {
   plain: ['extent', 'frame_ids', 'members', 'camera_intrinsics', 'translation'],
 };
 
-export class UnknownField extends Error {}
+export class Unconvertible extends Error {}
 
 const Boxed = Instance.pick({ center: true, extent: true, yaw: true, axes: true });
 
 const mapFields = (value: object, change: (value: unknown, name: string) => unknown) =>
   Object.fromEntries(Object.entries(value).map(([name, field]) => [name, change(field, name)]));
 
-/** Throws for three numbers of unknown meaning, which would be wrong if left as they are. */
+/** Throws for numbers that it cannot convert, and that would be wrong if left as they are. */
 export function inFrame(frame: Pose, space: Space, value: unknown, name = ''): unknown {
   if (typeof value !== 'object' || value === null || FIELDS.plain.includes(name)) return value;
   if (!Array.isArray(value)) {
@@ -34,10 +34,12 @@ export function inFrame(frame: Pose, space: Space, value: unknown, name = ''): u
   const vector = Vec3.safeParse(value).data;
   const camera = vector ? undefined : Extrinsics.safeParse(value).data;
   if (camera) return cameraIn(frame, camera);
+  if (name === 'points' && value.length === 2 && typeof value[0] === 'number')
+    throw new Unconvertible('points on a map cannot be put in the reference frame: give the step that has them in 3D');
   if (!vector) return value.map((item) => inFrame(frame, space, item, name));
   if (FIELDS.points.includes(name)) return pointIn(frame, vector);
   if (FIELDS.directions.includes(name)) return directionIn(frame, vector);
-  throw new UnknownField(name);
+  throw new Unconvertible(`"${name}" cannot be put in the reference frame: it may be a point or a direction`);
 }
 
 const LISTS = ['frame_ids', 'members'];

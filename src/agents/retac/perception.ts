@@ -1,6 +1,6 @@
 import { callOne, together, type Node } from '../../graph/graph';
 import { acquire } from '../../operations/acquire';
-import { spaceAt } from '../../operations/composite';
+import { spacesAt } from '../../operations/composite';
 import { identities } from '../../operations/steps';
 import { brief, count } from '../../text';
 import type { AgentContext } from '../agent';
@@ -109,7 +109,7 @@ function evidenceIn(
     .map((_, index) => `${source}.${index + 1}`)
     .filter((id) => !corrected.some(({ value }) => value.id === id));
   const nodes = fresh.map((reported, index) => {
-    const space = spaceAt(record.value, reported.tool_field);
+    const [space] = spacesAt(record.value, reported.tool_field);
     return evidenceNode(
       context,
       { id: ids[index] ?? '', source, stage: STAGE.perception, from: reading },

@@ -1,7 +1,7 @@
 import type { Shape } from '../../graph/figures';
-import { evenlySpaced } from '../../lists';
+import { evenlySpaced, unique } from '../../lists';
 import { count } from '../../text';
-import { framesIn, type Operation, type OperationContext } from '../operation';
+import type { Operation, OperationContext } from '../operation';
 import { camerasOf, ReconstructionArgs, ReconstructionRecord } from './record';
 import { DEPTH_ANYTHING, MOGE } from './checkpoints';
 import type { Source } from './source';
@@ -21,7 +21,7 @@ export async function reconstructFrames(
   const { reconstruct } = await import('./reconstruct');
   const { record, setback } = await reconstruct(sources, context);
   if ('error' in record) return { record, ...(setback !== undefined && { setback }) };
-  const asked = framesIn(context, frame_ids).map(({ id }) => id);
+  const asked = frame_ids ? unique(frame_ids) : record.frame_ids;
   const most = context.settings.preset === 'paper' ? MOST_IN_PAPER : asked.length;
   const ids = evenlySpaced(asked.length, most).flatMap((index) => asked[index] ?? []);
   const chosen = <T>(cameras: (T | null)[]) => ids.map((id) => cameras[record.frame_ids.indexOf(id)] ?? null);

@@ -34,6 +34,7 @@ export function withRemoteTools(
     operations.set(tool.name, {
       ...shape,
       consult: undefined,
+      instant: false,
       version: (_, { settings }) => ({
         server: catalogue.name,
         version: catalogue.version,

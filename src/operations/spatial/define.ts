@@ -1,7 +1,7 @@
 // What the spatial operations share: a space for their numbers, rounding, refusals, and the paper's narrower records.
 import * as z from 'zod';
 import type { Cloud } from '../../geometry/cloud';
-import { Space, type Units, type Vec3 } from '../../geometry/space';
+import { GIVEN, Space, type Units, type Vec3 } from '../../geometry/space';
 import { negate, norm, normalize } from '../../geometry/vectors';
 import type { Shape } from '../../graph/figures';
 import type { Operation, OperationContext } from '../operation';
@@ -18,9 +18,6 @@ class Refusal extends Error {}
 export function refuse(reason: string): never {
   throw new Refusal(reason);
 }
-
-/** Of numbers that were typed in. */
-export const GIVEN: Space = { coordinate_frame: 'given', units: 'unscaled', gravity: null };
 
 export interface Surroundings extends Pick<OperationContext, 'frames'> {
   space: Space;
@@ -41,7 +38,8 @@ export function shownAs<T extends z.ZodType>(shown: z.ZodType, schema: T) {
   const { type, anyOf, properties, required, items } = jsonSchemaOf(shown);
   return z.unknown().pipe(schema).meta({ type, anyOf, properties, required, items });
 }
-export const byReference = <T extends z.ZodType>(schema: T) => shownAs(Reference, schema);
+const NoId = z.unknown().refine((given) => typeof given !== 'string', 'expected a reference, such as {"ref": "s1"}');
+export const byReference = <T extends z.ZodType>(schema: T) => shownAs(Reference, NoId.pipe(schema));
 
 const Common = z.object({
   coordinate_frame: Space.shape.coordinate_frame.meta({ unlisted: true }),
@@ -66,6 +64,8 @@ interface Definition<Args extends z.ZodRawShape, Fields extends z.ZodRawShape> {
   /** What the paper's operation has in place of our fields: a narrower schema, or null for none. */
   paper?: { [Field in keyof Fields]?: z.ZodType | null };
   consult?: Operation<Rec<Args>>['consult'];
+  /** It reads the frames' times, which their digests do not hold. */
+  isTimed?: boolean;
   /** May give a space of its own. */
   measure(
     args: Rec<Args>,
@@ -94,7 +94,11 @@ export const spatial =
       args: z.strictObject(definition.args),
       record: record as z.ZodType as z.ZodType<Rec<Fields> & Space>,
       instant: true,
-      version: () => ({ version: VERSION, isPaper }),
+      version: (_, { frames }) => ({
+        version: VERSION,
+        isPaper,
+        ...(definition.isTimed && { times: frames.map(({ time }) => time) }),
+      }),
       consult: definition.consult,
       async run(args, context, reply) {
         const { space = GIVEN, frames } = context;

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { BACK_ANGLE, toObserver, turnTo, wordsFor } from '../../geometry/directions';
-import { Vec3 } from '../../geometry/space';
+import { GIVEN, Vec3 } from '../../geometry/space';
 import { add, cross, dot, flatten, moved, norm, subtract, type ObserverPoint } from '../../geometry/vectors';
 import type { Shape } from '../../graph/figures';
-import { GIVEN, refuse, spatial, upOf } from './define';
+import { refuse, spatial, upOf } from './define';
 import { axesShape, isObserverFrame, observerAt, OWN_POSE, Pose, poseOf } from './observer';
 import { aboutSubjects, Names, Place, subjects, Subjects, theOne, Up } from './places';
 

@@ -40,7 +40,8 @@ export const Up = Vec3.optional().describe('Default: against gravity.');
 const POINT = 'point';
 const atPoint = (center: Vec3) => Solid.parse({ object: POINT, center });
 
-const AnyPoints = z.union([z.array(z.union([Vec3, Solid])).max(MOST_SOLIDS), Found], {
+const OnePoint = z.union([Vec3, Solid]);
+const AnyPoints = z.union([z.array(OnePoint).max(MOST_SOLIDS), Found, OnePoint.transform((one) => [one])], {
   error: `expected up to ${MOST_SOLIDS} points [x, y, z], or a record with locations or instances`,
 });
 export const Points = shownAs(z.array(Vec3), AnyPoints).describe('Or a record of locations or instances.');

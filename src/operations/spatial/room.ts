@@ -85,6 +85,7 @@ export const cameraTrajectory = spatial({
     window: z.tuple([z.number(), z.number()]).nullable().describe('The seconds that the placed frames cover.'),
     path: z.array(Vec3).meta({ unlisted: true }),
   },
+  isTimed: true,
   measure({ geometry_step, start_time, end_time }, { frames, space }) {
     const isVideo = frames.every(({ time }) => time !== null);
     if (!isVideo && (start_time ?? end_time) !== undefined) refuse('Still images have no times. Leave the window out.');

@@ -135,3 +135,8 @@ test('every field of three numbers in a built-in record has a known meaning', ()
   // The one left is in an observer's frame, which code is refused as a whole.
   expect([...names].filter((name) => !Object.values(FIELDS).flat().includes(name))).toEqual(['observer_coordinates']);
 });
+
+test("a map's points are not passed off as being in the reference frame", () => {
+  const frame = { origin: [1, 0, 0], right: [1, 0, 0], down: [0, 1, 0], forward: [0, 0, 1] };
+  expect(() => inFrame(frame, {}, { points: [[1, 2]] })).toThrow('points on a map');
+});

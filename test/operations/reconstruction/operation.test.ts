@@ -29,15 +29,15 @@ test('questions that ask at once, for any frames, share one reconstruction and o
   const [, second, , fourth] = all.camera_extrinsics;
   expect(two).toEqual({
     ...all,
-    frame_ids: [2, 4],
-    camera_extrinsics: [second, fourth],
+    frame_ids: [4, 2],
+    camera_extrinsics: [fourth, second],
     camera_intrinsics: expect.any(Array),
   });
   expect(Figure.parse(reconstructGeometry.draw(two).figure)).toMatchObject({
     cloud: all.cloud,
     shapes: [
-      { kind: 'camera', frame: 2 },
       { frame: 4, extrinsics: fourth },
+      { kind: 'camera', frame: 2 },
     ],
   });
   expect(await loadCloud(all.cloud, scene)).toBe(await loadCloud(two.cloud, scene));

@@ -194,7 +194,7 @@ test.each([
   ['compute_rel_dir', { target: 'tv', observer: 'sofa', forward: [0, 1, 0], right: [-1, 0, 0], locations }, /right/],
   ['compute_distance', { a: [1e308, 0, 0], b: [-1e308, 0, 0] }, /too large/],
   ['compute_distance', { a: [1, 2], b: 7 }, /a: expected an object's name/],
-  ['localize_objects', { detection_step: 's1', geometry_step: 's2' }, /detection_step: expected object/],
+  ['localize_objects', { detection_step: 's1', geometry_step: 's2' }, /detection_step: expected a reference/],
   ['cluster_detections', { points: Array(2001).fill([0, 0, 0]), radius: 1 }, /2000/],
 ])('%s refuses case %#', async (operation, args, reason) => {
   expect(await scene().run(operation, args)).toEqual({ error: expect.stringMatching(reason) });
@@ -222,4 +222,21 @@ test.each(['full', 'paper'])('with the %s preset each record fits its schema and
   }
   const ours = ['object_extent', 'floor_area', 'camera_trajectory'].filter((name) => tools.find(name));
   expect(ours).toHaveLength(preset === 'paper' ? 0 : 3);
+});
+
+test('a pose of typed numbers sees a point of any frame, and one point needs no list', async () => {
+  const { step, run } = workbench({ seen: { ...METRIC, center: [1, 2, 3] } });
+  await step('pose', 'observer_pose', { observer: [0, 0, 0], facing: [0, -1, 0], up: [0, 0, 1] });
+  const seen = await run('project_to_observer', { points: ref('seen', 'center'), pose: ref('pose') });
+  expect(seen).toMatchObject({ observer_coordinates: [[-1, -2, 3]], units: 'meters' });
+});
+
+test("a step's bare id is told how to be a reference", async () => {
+  expect((await workbench().run('floor_area', { geometry_step: 's1' })).error).toContain('{"ref": "s1"}');
+});
+
+test('the same pictures at other times have another trajectory', () => {
+  const keyAt = (time) =>
+    workbench({}, { frames: [{ id: 1, digest: 'same', time }] }).tools.request({ operation: 'camera_trajectory' });
+  expect(keyAt(1)).not.toEqual(keyAt(2));
 });
