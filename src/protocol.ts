@@ -41,6 +41,8 @@ export type Pictures =
 
 export interface Snapshot {
   file: string;
+  /** Tells it from a run that takes its file's place. */
+  run: string;
   view: RunView;
   /** The refs of the nodes that have a model's call behind them. */
   asked: string[];

@@ -23,6 +23,7 @@ export function contentsOf(history: History, view: RunView) {
     effectsBehind(branch, visit).some(({ effect }) => effect?.paid),
   );
   return {
+    run: history.header.id ?? history.header.created,
     view,
     asked: asked.map(({ ref }) => ref),
     boxes: view.nodes.filter(({ kind }) => kind === 'record').flatMap(({ ref, value }) => boxesIn(value, ref)),

@@ -1,5 +1,5 @@
 import type { Snapshot } from '../src/protocol';
-import { Button, IconButton, Notice, Tabs } from './controls';
+import { IconButton, Tabs, Unshowable } from './controls';
 import { Compare } from './dock/compare';
 import { Verdicts } from './dock/verdicts';
 import { Frames } from './frames/frames';
@@ -24,7 +24,7 @@ const NARROW = 860;
 export function App() {
   const snapshot = useStore((state) => state.snapshot);
   const failure = useStore((state) => state.failure);
-  if (failure !== undefined) return <Unshowable message={failure} />;
+  if (failure !== undefined) return <Unshown message={failure} />;
   return snapshot && <Run snapshot={snapshot} />;
 }
 
@@ -103,12 +103,6 @@ function Dock({ snapshot, rehearsed, isNarrow }: { snapshot: Snapshot; rehearsed
   );
 }
 
-export function Unshowable({ message }: { message: string }) {
-  return (
-    <main className="unshowable">
-      <h1>This run cannot be shown</h1>
-      <Notice severity="error" text={message} />
-      <Button onClick={() => void host.openAsText({})}>Open as Text</Button>
-    </main>
-  );
-}
+export const Unshown = ({ message }: { message: string }) => (
+  <Unshowable what="run" message={message} onOpen={() => void host.openAsText({})} />
+);

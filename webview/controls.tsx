@@ -47,6 +47,17 @@ export function Button(props: Pressable & { children: ReactNode; icon?: string; 
   );
 }
 
+/** Takes a page's place when its file cannot be shown. */
+export function Unshowable({ what, message, onOpen }: { what: string; message: string; onOpen: () => void }) {
+  return (
+    <main className="unshowable">
+      <h1>This {what} cannot be shown</h1>
+      <Notice severity="error" text={message} />
+      <Button onClick={onOpen}>Open as Text</Button>
+    </main>
+  );
+}
+
 /** A toolbar's button. `text` is shown beside the icon where there is room. */
 export function IconButton(props: Pressable & { icon: string; label: string; text?: string }) {
   const { icon, label, text, ...rest } = props;

@@ -71,18 +71,32 @@ test("an open run's failed criteria are problems, which lead to their node", asy
   expect(await problem('').count()).toBe(0);
 });
 
-test('with no folder open, the walkthrough leads to the sample and to its prompt', async () => {
+test("with no folder open, the walkthrough leads to the sample's prompt, a label and an evaluation", async () => {
   const bare = await startEditor(undefined);
   onTestFinished(bare.close);
   const parts = partsOf(bare);
-  await bare.command('ReTAC: Get Started');
-  await parts.tab(/Welcome|ReTAC/).waitFor();
-  await eventually(async () => {
-    const step = bare.page.locator('.getting-started-step', { hasText: 'Edit a prompt and rerun' });
-    await step.locator('h3').click();
-    await step.getByRole('button', { name: "Edit the Reasoner's Prompt", exact: true }).click({ timeout: 2000 });
-    return true;
-  }).toBe(true);
+  async function take(title, button) {
+    await bare.command('View: Close All Editors');
+    await bare.command('ReTAC: Get Started');
+    await parts.tab(/Welcome|ReTAC/).waitFor();
+    await eventually(async () => {
+      const step = bare.page.locator('.getting-started-step', { hasText: title });
+      await step.locator('h3').click();
+      await step.getByRole('button', { name: button, exact: true }).click({ timeout: 2000 });
+      return true;
+    }).toBe(true);
+  }
+  await take('Edit a prompt and rerun', "Edit the Reasoner's Prompt");
   await parts.tab('scripted.retac').waitFor();
   await bare.page.locator('.codelens-decoration a', { hasText: 'Rerun call' }).waitFor();
+
+  await take('Say where a failure begins', "Select the Sample's Misreading");
+  await bare.webview.locator('.inspector', { hasText: 'potted plant: frame 10' }).waitFor();
+  await bare.webview.getByRole('button', { name: 'Annotate', exact: true }).click();
+  await bare.webview.getByRole('button', { name: 'Save', exact: true }).click();
+  await bare.webview.locator('[data-ref="evidence/s1.1@0"] .tag').waitFor();
+
+  await take('Evaluate many questions', 'Evaluate the Sample');
+  await parts.notice('sample: It scores').waitFor({ timeout: 300_000 });
+  await bare.webview.locator('.scores', { hasText: 'rule-based' }).waitFor();
 });

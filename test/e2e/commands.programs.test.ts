@@ -5,8 +5,8 @@ import { readProfiles } from '../../src/models/profiles';
 import { viewOf } from '../../src/runs/view';
 import { isLocked } from '../../src/storage/lock';
 import { readRun } from '../../src/storage/run-reader';
-import { misreading } from '../support/misreading';
-import { Raw, scriptedEndpoint } from '../support/scripted-endpoint';
+import { misreading, sighting } from '../support/misreading';
+import { Raw, scriptedEndpoint, verdicts } from '../support/scripted-endpoint';
 import { startEditor } from './code-server';
 import { eventually, partsOf, videoWorkspace } from './commands-support';
 
@@ -15,12 +15,14 @@ const play = misreading({ seen: { clock: 7, refrigerator: 20 }, sought: 'potted 
 let workspace, endpoint, editor, page, ui;
 /** The role whose call gets no reply. */
 let stalled;
+/** Replies that take the place of the usual ones, by role. */
+let instead = {};
 
 function script(call) {
   if (call.headers.authorization !== `Bearer ${KEY}`) return new Raw({ error: { message: 'Incorrect key' } }, 401);
   if (call.body.model === 'text-only') return new Raw({ error: { message: 'image input is not supported' } }, 400);
   if (call.role === 'probe') return { left_half: 'yellow', right_half: 'green' };
-  return call.role === stalled ? new Promise(() => {}) : play(call);
+  return call.role === stalled ? new Promise(() => {}) : (instead[call.role] ?? play)(call);
 }
 
 beforeAll(async () => {
@@ -132,6 +134,42 @@ test('a window reload in the middle of a run loses no finished call', async () =
   await editor.command('ReTAC: Rerun or Resume');
   await eventually(() => newest().branch.status).toBe('VERIFIED');
   expect(endpoint.takeRoles()).toEqual(AFTER_READING.slice(1));
+});
+
+test('Find first error asks for the truth, shows the cost, and leaves its proposal on the node', async () => {
+  let readings = 0;
+  instead = {
+    perceiver: () => ({ evidence: [sighting('r3', 'potted plant', readings++ === 0 ? 10 : 5)] }),
+    perception_check: (call) => verdicts(call),
+  };
+  const { webview } = editor;
+  const shoot = (name) =>
+    process.env.RETAC_SCREENSHOTS && page.screenshot({ path: join(process.env.RETAC_SCREENSHOTS, `${name}.png`) });
+  await editor.command('View: Close All Editors');
+  await editor.command('ReTAC: Ask About This Video');
+  await ui.row('room.mp4').click();
+  await ui.answer('Ask about room.mp4', 'Which appears first? A. clock B. refrigerator C. potted plant');
+  await webview.locator('.answer', { hasText: 'A clock' }).waitFor();
+  endpoint.takeRoles();
+
+  await webview.getByRole('button', { name: 'Find first error' }).click();
+  await ui.row('potted plant').click();
+  await ui.row('Set another limit').click();
+  await page.locator('.quick-input-message', { hasText: 'The most model calls' }).waitFor();
+  await ui.answer('Find the first error', '300');
+  const offer = ui.row(/about \d+ model calls.*stops at 300/);
+  await offer.waitFor();
+  await shoot('blame-cost');
+  expect(endpoint.takeRoles()).toEqual([]);
+  await offer.click();
+
+  await webview
+    .locator('[data-ref="evidence/s1.1@0"] .tag', { hasText: 'program: first error' })
+    .waitFor({ timeout: 120_000 });
+  await webview.locator('.inspector .label-card', { hasText: 'and 0 of 5 kept' }).waitFor();
+  await ui.notice('The first error is in evidence/s1.1').waitFor();
+  await shoot('blame');
+  expect(newest().branches).toMatchObject([{ id: 'main', result: { answer: 'A' } }]);
 });
 
 test('the key is in no file of the workspace, the settings or the profiles', () => {

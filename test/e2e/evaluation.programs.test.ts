@@ -65,6 +65,13 @@ async function choose(label, option) {
   await webview.getByRole('option', { name: option, exact: true }).click();
 }
 
+async function capCalls(most) {
+  await ui.dialog.getByRole('button', { name: 'Set a Cap…' }).click();
+  await ui.answer('Cap on', 'calls', 'calls');
+  await ui.answer('The most calls', most);
+  await ui.dialog.getByText(`it may spend ${most} call`).waitFor();
+}
+
 async function saveAs(name) {
   await soon(() => editor.quickInput.inputValue()).toContain(name);
   const file = await editor.quickInput.inputValue();
@@ -83,7 +90,12 @@ test('Evaluate… runs a table, which stops and resumes; its page lists the wron
   await ui.answer('which method', 'direct', 'direct');
   await ui.step('how many');
   await press('Enter');
+  await capCalls('0');
   await ui.dialog.getByRole('button', { name: 'Evaluate' }).click();
+  await ui.notice('0 of 0 are spent. Resume it with a higher cap').getByRole('button', { name: 'Resume' }).click();
+  await ui.dialog.getByText('it may spend 0 calls').waitFor();
+  await capCalls('100');
+  await ui.dialog.getByRole('button', { name: 'Resume' }).click();
   await sees('.running', '3 of 4 runs');
   await shoot('running');
   await button('Stop').click();

@@ -148,6 +148,16 @@ test('a damaged file shows its error, and the run once it is repaired', async ()
   await showsPicture();
 });
 
+test("a run that takes a file's place gets none of the earlier run's pending edits", async () => {
+  const file = await openSample('scripted');
+  await node('evidence/e1@0').click();
+  await fill('value', '1');
+  await webview.locator('.pending-edits').waitFor();
+  renameSync(editor.copy('rules', 'other.retac'), file);
+  await sees('.answer', 'B potted plant');
+  expect(await webview.locator('.pending-edits').count()).toBe(0);
+});
+
 test('without its frames and its video a run still opens, and says so', async () => {
   await editor.closeAll();
   rmSync(join(editor.workspace, '.retac/blobs'), { recursive: true, force: true });

@@ -1,4 +1,4 @@
-import { Button, Notice, Tabs } from '../controls';
+import { Tabs, Unshowable } from '../controls';
 import { Changes } from './changes';
 import { Header } from './header';
 import { Runs } from './runs';
@@ -9,15 +9,8 @@ const PANELS = { Summary, Runs, Changes };
 
 export function App() {
   const { overview, failure, tab } = useStore();
-  if (failure !== undefined) {
-    return (
-      <main className="unshowable">
-        <h1>This evaluation cannot be shown</h1>
-        <Notice severity="error" text={failure} />
-        <Button onClick={() => void host.openAsText({})}>Open as Text</Button>
-      </main>
-    );
-  }
+  if (failure !== undefined)
+    return <Unshowable what="evaluation" message={failure} onOpen={() => void host.openAsText({})} />;
   const Panel = PANELS[tab];
   return (
     overview && (

@@ -20,7 +20,8 @@ export const useLabelStore = create<LabelState>(() => ({}));
 
 useStore.subscribe((state, before) => {
   const { form } = useLabelStore.getState();
-  const isOtherRun = state.snapshot?.file !== before.snapshot?.file || state.branch !== before.branch;
+  const isOtherRun =
+    state.snapshot?.file !== before.snapshot?.file || state.run !== before.run || state.branch !== before.branch;
   const isOtherNode = state.selected !== before.selected || state.box !== before.box;
   if (isOtherRun) useLabelStore.setState({ form: undefined, stage: undefined, note: undefined, busy: undefined });
   // What has been filled in survives a look at other nodes.

@@ -15,6 +15,7 @@ export type Place = 'header' | 'inspector' | 'pending';
 
 /** What a reload restores. */
 interface Kept {
+  run?: string | undefined;
   branch?: string | undefined;
   selected?: string | undefined;
   /** By branch. */
@@ -81,23 +82,24 @@ export const useStore = create<State>(() => ({
   progress: {},
 }));
 
+const KEPT = [
+  ...([
+    'run',
+    'branch',
+    'selected',
+    'drafts',
+    'timeline',
+    'rival',
+    'frame',
+    'threshold',
+    'folded',
+    'unfolded',
+  ] as const),
+  ...(['viewport', 'dockTab', 'inspectorTab', 'dockHeight', 'inspectorWidth'] as const),
+] satisfies (keyof Kept)[];
+
 useStore.subscribe((state) => {
-  const { branch, selected, drafts, timeline, rival, frame, threshold, folded, unfolded, viewport } = state;
-  const { dockTab, inspectorTab, dockHeight, inspectorWidth } = state;
-  const panes = { dockTab, inspectorTab, dockHeight, inspectorWidth };
-  const kept: Kept = {
-    branch,
-    selected,
-    drafts,
-    timeline,
-    rival,
-    frame,
-    threshold,
-    folded,
-    unfolded,
-    viewport,
-    ...panes,
-  };
+  const kept = Object.fromEntries(KEPT.map((name) => [name, state[name]]));
   vscode.setState({ version: VERSION, kept });
 });
 

@@ -21,8 +21,11 @@ function arriving(state: State, { view }: Snapshot): Partial<State> {
   };
 }
 
-/** A queue shows run after run in one page. Only the panes stay as they were. */
+/** A queue shows run after run in one page, and a file can be replaced. Only the panes stay as they were. */
 const ANOTHER_RUN: Partial<State> = {
+  snapshot: undefined,
+  rival: undefined,
+  progress: {},
   drafts: {},
   timeline: { past: [], future: [] },
   folded: [],
@@ -37,17 +40,18 @@ const ANOTHER_RUN: Partial<State> = {
 
 const told: WebviewSide = {
   show(snapshot, marks) {
-    const before = getState();
-    if (snapshot.queue && snapshot.file !== before.snapshot?.file)
-      return setState({ ...ANOTHER_RUN, snapshot, branch: snapshot.view.branch.id, failure: undefined });
     const { nodes, branch } = snapshot.view;
+    const old = getState();
+    const shown = { snapshot, run: snapshot.run, branch: branch.id, failure: undefined };
+    // An evaluation's methods are branches of one file.
+    if (snapshot.queue && (snapshot.file !== old.snapshot?.file || branch.id !== old.branch))
+      return setState({ ...ANOTHER_RUN, ...shown });
+    const before = snapshot.run === (old.run ?? snapshot.run) ? old : { ...old, ...ANOTHER_RUN };
     const isRunning = (ref: string) => nodes.some((node) => node.ref === ref && node.state === 'running');
     const state = {
       ...before,
       ...arriving(before, snapshot),
-      snapshot,
-      branch: branch.id,
-      failure: undefined,
+      ...shown,
       progress: Object.fromEntries(Object.entries(before.progress).filter(([ref]) => isRunning(ref))),
     };
     // A snapshot may have set out before the user's last click, so only a new branch takes the host's selection.

@@ -15,6 +15,8 @@ import { requireTrust } from '../workbench';
 const POLL_MS = 500;
 export const NAME_SETTING = 'retac.annotator';
 
+export const anotherRun = () => inputError('Another run is shown by now.', 'Nothing was labelled.');
+
 const byFolder = new Map<string, Labelling>();
 
 /** One workspace's labels, as all its pages share them. */
@@ -69,7 +71,7 @@ export class Labelling {
 
   /** Refuses a label meant for another run, and a right value that the node could not hold. */
   async check(host: Host, run: OpenRun, { file, branch, target: { node }, finding: { rightValue } }: LabelRequest) {
-    if (file !== run.file) throw inputError('Another run is shown by now.', 'Nothing was labelled.');
+    if (file !== run.file) throw anotherRun();
     if (!rightValue || node === undefined) return;
     const { editsFor } = await import('../../runs/editing');
     const settings = Object.entries(rightValue).map(([path, value]) => ({ node, path, value }));

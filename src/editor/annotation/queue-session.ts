@@ -5,11 +5,11 @@ import type { Queue } from '../../annotation/queue';
 import { inputError } from '../../errors';
 import type { HostSide, Pictures, Snapshot } from '../../protocol';
 import type { RunView } from '../../runs/view';
-import { contentsOf } from '../../snapshot';
 import { Session } from '../run-editor/session';
 import type { Workbench } from '../workbench';
+import { anotherRun } from './labelling';
 
-export interface QueueSettings {
+interface QueueSettings {
   queue: Queue;
   blind: boolean;
   showReport(): unknown;
@@ -48,6 +48,9 @@ export class QueueSession extends Session {
       rehearse: refuse,
       conclude: async (request) => {
         await this.labelling.check(this.workbench.hostFor(this.run.file), this.run, request);
+        // An evaluation's methods share one file for a question, and the check above may have waited.
+        const { file, branch } = this.settings.queue.current ?? {};
+        if (request.file !== file || request.branch !== branch) throw anotherRun();
         this.settings.queue.conclude(request.target, request.finding);
         this.follow();
         this.labelling.askGit();
@@ -63,20 +66,15 @@ export class QueueSession extends Session {
   }
 
   protected override snapshot(pictures: Pictures): Snapshot {
-    const { run, settings } = this;
-    const { queue, blind } = settings;
-    const whole = run.view(queue.current?.branch);
+    const { queue, blind } = this.settings;
+    const whole = this.run.view(queue.current?.branch);
     const view = blind ? blindView(whole) : whole;
     return {
-      ...contentsOf(run.history, view),
+      ...super.snapshot(pictures, view, blind ? refsOf(view) : undefined),
       ...(blind && { checkedStages: [] }),
       // Asking again would make a branch that the evaluation does not have.
       asked: [],
-      file: run.file,
-      pictures,
-      trusted: true,
       working: false,
-      annotation: this.labelling.annotationOf(run, view.branch.id, blind ? refsOf(view) : undefined),
       queue: { ...queue.view(), upcoming: this.readAhead() },
     };
   }

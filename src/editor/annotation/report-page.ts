@@ -2,8 +2,9 @@
 import { chartSvg, type Chart } from '../../evaluation/reports/chart';
 import { numericColumns, spellCell, type Table } from '../../evaluation/reports/table';
 import { element, escaped } from '../../svg';
+import { htmlOf } from '../pages/html';
 
-export interface ReportPage {
+interface ReportPage {
   title: string;
   tables: Table[];
   chart: Chart | undefined;
@@ -37,23 +38,14 @@ export function reportHtml({ title, tables, chart, warnings, links }: ReportPage
   const anchors = links.map(({ words, command, argument }) =>
     text('a', words, { href: `command:${command}?${encodeURIComponent(JSON.stringify([argument]))}` }),
   );
-  const policy = `default-src 'none'; style-src ${source}; base-uri 'none'; form-action 'none'`;
-  return `<!doctype html>
-<html lang="en">
-  <head>
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="${policy}">
-    ${text('title', title)}
-    <link rel="stylesheet" href="${styles}">
-  </head>
-  <body>
-    <main class="label-report" tabindex="0">
-      ${text('h1', title)}
-      ${element('nav', { 'aria-label': 'Export' }, ...anchors)}
-      ${warnings.map((warning) => text('p', warning, { class: 'notice warning' })).join('')}
-      ${chart ? chartSvg(chart) : ''}
-      ${tables.map(tableOf).join('')}
-    </main>
-  </body>
-</html>`;
+  const body = element(
+    'main',
+    { class: 'label-report', tabindex: 0 },
+    text('h1', title),
+    element('nav', { 'aria-label': 'Export' }, ...anchors),
+    ...warnings.map((warning) => text('p', warning, { class: 'notice warning' })),
+    chart ? chartSvg(chart) : '',
+    ...tables.map(tableOf),
+  );
+  return htmlOf({ title, allowed: `style-src ${source}`, styles, body });
 }

@@ -10,7 +10,8 @@ import { chartSvg } from '../../evaluation/reports/chart';
 import { formatTables, FORMATS } from '../../evaluation/reports/formats';
 import { parseInput } from '../../validation';
 import { notifyOfError } from '../commands/notices';
-import { saveAs } from '../save-as';
+import { bundleOf } from '../pages/page';
+import { saveAs } from '../pages/save-as';
 import type { Workbench } from '../workbench';
 import { Labelling } from './labelling';
 import { placeOf } from './register';
@@ -57,7 +58,7 @@ export function showReport(workbench: Workbench, argument: unknown) {
   const title = `Labels of ${[basename(folder ?? host.folder), variant].filter(Boolean).join(', ')}`;
   const { labels } = Labelling.of(host);
   let [stamp, study] = [labels.stamp(), studyFor(workbench, scope)];
-  const dist = vscode.Uri.joinPath(workbench.context.extensionUri, 'dist');
+  const dist = bundleOf(workbench.context);
   const options = { enableCommandUris: [EXPORT, TAXONOMY], localResourceRoots: [dist] };
   const panel = vscode.window.createWebviewPanel('retac.labelReport', title, vscode.ViewColumn.Active, options);
   const { webview } = panel;

@@ -4,12 +4,10 @@ import type { Visit } from '../../graph/history';
 import type { executionOf } from '../../runs/source';
 import { brief } from '../../text';
 import { withoutIcons } from '../commands/notices';
+import { lens } from '../lens';
 import { uriOf } from './address';
 
 type Execution = NonNullable<ReturnType<typeof executionOf>>;
-
-export const lens = (title: string, command = '', args: unknown[] = [], tooltip?: string) =>
-  new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command, arguments: args, tooltip });
 
 export function lensesOf(file: string, { inputs, result, error }: Execution) {
   const opening = (title: string, { ref, id }: Visit) =>

@@ -6,9 +6,10 @@ import { recompute } from '../../runs/recompute';
 import { executionOf, sourceIn } from '../../runs/source';
 import { notifyOfError, withoutIcons } from '../commands/notices';
 import { announce } from '../commands/outcome';
+import { lens } from '../lens';
 import type { Workbench } from '../workbench';
 import { addressOf, CODE_SCHEME } from './address';
-import { lens, lensesOf, problemsOf } from './lenses';
+import { lensesOf, problemsOf } from './lenses';
 
 interface Tab {
   /** What VS Code was last given, and when that changed. */

@@ -17,29 +17,27 @@ const Opening = z.object({
   next: z.enum(['edit', 'space', 'step', 'prompt', 'evaluate', 'annotate']).optional(),
 });
 
+/** `node` is how the ref of the node to select begins. */
 const NEXT = {
-  edit: { command: 'retac.reveal', kind: 'evidence' },
-  space: { command: 'retac.revealIn3d', kind: 'reasoning' },
-  step: { command: 'retac.stepThrough', kind: undefined },
-  prompt: { command: 'retac.editPrompt', kind: 'reasoning' },
+  edit: { command: 'retac.reveal', node: 'evidence/' },
+  space: { command: 'retac.revealIn3d', node: 'reasoning' },
+  step: { command: 'retac.stepThrough', node: undefined },
+  prompt: { command: 'retac.editPrompt', node: 'reasoning' },
+  annotate: { command: 'retac.reveal', node: 'evidence/s' },
 };
 
 export async function openSample(workbench: Workbench, argument: unknown) {
   const { run, next } = parseInput(Opening, argument ?? {}, 'The sample cannot be opened', 'Give no argument.');
   const folder = await copySample(workbench.context);
   const file = join(folder, `${run}.retac`);
-  if (next === 'evaluate' || next === 'annotate') {
-    const evaluation = await evaluateSample(workbench, folder);
-    if (next === 'annotate')
-      await vscode.commands.executeCommand('retac.annotateEvaluation', { folder: evaluation, blind: false });
-  } else {
-    await workbench.openEditor(file);
-    if (!next) return file;
-    const { command, kind } = NEXT[next];
-    const node = [...findBranch(readRun(file)).visits.values()].find((visit) => visit.kind === kind)?.ref;
+  if (next === 'evaluate') await evaluateSample(workbench, folder);
+  else await workbench.openEditor(file);
+  if (next && next !== 'evaluate') {
+    const { command, node: start } = NEXT[next];
+    const node = start && [...findBranch(readRun(file)).visits.keys()].find((ref) => ref.startsWith(start));
     await vscode.commands.executeCommand(command, { file, node });
   }
-  await vscode.commands.executeCommand('setContext', `retac.toured.${next}`, true);
+  if (next) await vscode.commands.executeCommand('setContext', `retac.toured.${next}`, true);
   return file;
 }
 
@@ -49,7 +47,6 @@ async function evaluateSample(workbench: Workbench, sample: string) {
   const { runEvaluation } = await import('../evaluation/running');
   if (existsSync(manifestIn(out))) await openEvaluation(out);
   else await runEvaluation(workbench, { benchmark: 'table', data: join(sample, 'questions.csv'), out });
-  return out;
 }
 
 /** A file that is already there is left alone: it may hold the user's branches. */

@@ -5,10 +5,9 @@ import { withAgentSettings } from '../commands/agent';
 import { askQuestion } from '../commands/ask';
 import { nameOf, pickMedia } from '../commands/media';
 import { withoutIcons } from '../commands/notices';
+import { findRuns } from '../find-runs';
 import { promptAt } from '../prompts/prompt-file';
 import type { Workbench } from '../workbench';
-
-const MOST_LISTED = 500;
 
 type Configuration = vscode.DebugConfiguration;
 
@@ -35,8 +34,7 @@ export const STARTERS: Configuration[] = [
 
 /** The runs in a folder or the whole workspace, the newest first. */
 export async function forRuns(folder?: vscode.WorkspaceFolder) {
-  const glob = folder ? new vscode.RelativePattern(folder, '**/*.retac') : '**/*.retac';
-  const uris = await vscode.workspace.findFiles(glob, '**/node_modules/**', MOST_LISTED);
+  const uris = await findRuns(folder);
   const runs = await Promise.all(uris.map(async (uri) => ({ uri, ...(await vscode.workspace.fs.stat(uri)) })));
   return runs
     .sort((a, b) => b.mtime - a.mtime)

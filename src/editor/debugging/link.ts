@@ -4,15 +4,8 @@ import { shownNode } from '../../runs/stepping/places';
 import type { Stepper } from '../../runs/stepping/stepper';
 import { notifyOfError } from '../commands/notices';
 import type { Focus, OpenRun } from '../open-run';
-import { RUN_EDITOR, type Workbench } from '../workbench';
-
-const isOpen = (file: string) =>
-  vscode.window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .some(
-      ({ input }) =>
-        input instanceof vscode.TabInputCustom && input.viewType === RUN_EDITOR && input.uri.fsPath === file,
-    );
+import { runTabs } from '../run-tabs';
+import type { Workbench } from '../workbench';
 
 /** Keeps a debugging session and its run's editor on the same node. */
 export class Link implements vscode.Disposable {
@@ -56,7 +49,7 @@ export class Link implements vscode.Disposable {
       vscode.debug.onDidChangeActiveStackItem((item) => this.showFrame(item)),
       held,
     ];
-    if (!isOpen(file)) void this.workbench.openEditor(file);
+    if (!runTabs().includes(file)) void this.workbench.openEditor(file);
   }
 
   private show(change: Focus) {

@@ -1,7 +1,7 @@
 // Nothing is spent on an evaluation until the user has agreed, and has had the chance to cap it.
 import * as vscode from 'vscode';
 import { Caps, type Evaluating } from '../../evaluation/running/request';
-import { listed } from '../../text';
+import { count, listed } from '../../text';
 import { plainNotice, type Workbench } from '../workbench';
 
 const SET_A_CAP = 'Set a Cap…';
@@ -15,7 +15,9 @@ const UNITS = [
 const keyOf = (folder: string) => `caps ${folder}`;
 
 function describe(caps: Caps) {
-  const limits = UNITS.flatMap(({ label }) => (caps[label] === undefined ? [] : `${caps[label]} ${label}`));
+  const limits = UNITS.flatMap(({ label }) =>
+    caps[label] === undefined ? [] : count(caps[label], label.slice(0, -1)),
+  );
   return limits.length === 0 ? 'No spending cap applies.' : `In all, it may spend ${listed(limits)}.`;
 }
 

@@ -12,6 +12,9 @@ import type { Workbench } from '../workbench';
 
 export const EVALUATION_EDITOR = 'retac.evaluation';
 
+/** Folders that no search for runs or evaluations need enter. */
+export const SKIPPED = '**/{node_modules,.retac/blobs,.retac/cache}/**';
+
 export const manifestIn = (folder: string) => join(folder, MANIFEST_FILE);
 
 export function isManifest(file: string) {
@@ -31,10 +34,7 @@ export const openEvaluations = () => tabsOf(EVALUATION_EDITOR).map((file) => dir
 
 /** The workspace's, and any others that are open. */
 export async function findEvaluations() {
-  const found = await vscode.workspace.findFiles(
-    `**/${MANIFEST_FILE}`,
-    '**/{node_modules,.retac/blobs,.retac/cache}/**',
-  );
+  const found = await vscode.workspace.findFiles(`**/${MANIFEST_FILE}`, SKIPPED);
   const folders = [...found.map(({ fsPath }) => dirname(fsPath)), ...openEvaluations()];
   return [...new Set(folders)].filter((folder) => isManifest(manifestIn(folder)));
 }

@@ -10,7 +10,7 @@ import { benchmarkOf } from '../../evaluation/reports/methods';
 import type { Report } from '../../evaluation/reports/report';
 import type { Table } from '../../evaluation/reports/table';
 import { wrongBelow } from '../commands/settings';
-import { saveAs } from '../save-as';
+import { saveAs } from '../pages/save-as';
 
 export function overviewOf(
   { folder, manifest, outcomes }: Evaluation,

@@ -11,9 +11,9 @@ import { reportOf, type Report } from '../../evaluation/reports/report';
 import { isLocked } from '../../storage/lock';
 import { wrongBelow } from '../commands/settings';
 import { promptAt } from '../prompts/prompt-file';
-import { connect } from '../run-editor/channel';
-import { pageFor } from '../run-editor/page';
-import { saveAs } from '../save-as';
+import { connect } from '../pages/channel';
+import { bundleOf, openAsText, pageFor } from '../pages/page';
+import { saveAs } from '../pages/save-as';
 import type { Workbench } from '../workbench';
 import { manifestIn, pickEvaluation } from './folders';
 import { overviewOf, saveTables } from './overview';
@@ -38,7 +38,7 @@ class Session {
     private readonly folder: string,
     private readonly panel: vscode.WebviewPanel,
   ) {
-    const bundle = vscode.Uri.joinPath(workbench.context.extensionUri, 'dist');
+    const bundle = bundleOf(workbench.context);
     this.page = connect<PageSide, HostSide>(panel.webview, this.handlers(), REQUESTS, ['show', 'surround', 'fail']);
     panel.webview.options = { enableScripts: true, localResourceRoots: [bundle] };
     panel.webview.html = pageFor(panel.webview, bundle, 'evaluation');
@@ -92,8 +92,7 @@ class Session {
         if (rival !== undefined) await this.surround(rival);
       },
       cancel: () => this.workbench.cancel(manifestIn(folder)),
-      openAsText: () =>
-        vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(manifestIn(folder)), 'default'),
+      openAsText: () => openAsText(manifestIn(folder)),
       async command({ command, filter }) {
         const narrowed = filter && { variant: filter.variant || undefined, questions: questionsOf(matching(filter)) };
         await vscode.commands.executeCommand(command, { folder, wrongBelow: wrongBelow(), ...narrowed });

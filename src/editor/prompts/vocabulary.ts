@@ -3,7 +3,7 @@ import { alternatives, shapeOf, type JsonSchema } from '../../json-schema';
 import { FILTERS, TAGS } from '../../prompts/template';
 import { fieldsOf, schemaAt, scopeAt } from '../../prompts/variables';
 
-export interface Term {
+interface Term {
   kind: 'variable' | 'filter' | 'tag';
   name: string;
   /** A variable's type, or how a filter or a tag is written. */

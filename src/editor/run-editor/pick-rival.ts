@@ -6,8 +6,7 @@ import { spellAnswer } from '../../runs/wording';
 import { readRun } from '../../storage/run-reader';
 import { withoutIcons } from '../commands/notices';
 import type { Subject } from '../commands/target';
-
-const MAX_LISTED = 500;
+import { findRuns } from '../find-runs';
 
 /** Asks what to compare the shown branch with: another branch, its parent first, or another run's newest. */
 export async function pickRival({ run: { file, history }, branch: shown }: Subject): Promise<Rival | undefined> {
@@ -21,7 +20,7 @@ export async function pickRival({ run: { file, history }, branch: shown }: Subje
       detail: result && withoutIcons(`${spellAnswer(result.answer, history.header.choices)}, ${result.status}`),
       choose: () => ({ file, branch: id }),
     }));
-  const runs = (await vscode.workspace.findFiles('**/*.retac', '**/node_modules/**', MAX_LISTED))
+  const runs = (await findRuns())
     .filter(({ fsPath }) => fsPath !== file)
     .map((uri) => ({ label: `$(file) ${vscode.workspace.asRelativePath(uri)}`, choose: () => newestOf(uri) }))
     .sort((a, b) => a.label.localeCompare(b.label));

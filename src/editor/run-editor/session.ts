@@ -3,24 +3,17 @@ import { messageOf } from '../../errors';
 import { findBranch, newestBranch } from '../../graph/lookup';
 import { percentOf } from '../../progress';
 import { REQUESTS, type HostSide, type Pictures, type Rival, type Snapshot, type WebviewSide } from '../../protocol';
-import { compare } from '../../runs/compare';
-import { pictureOf } from '../../runs/frames';
-import { storeFor, type Host } from '../../runs/host';
-import { boxesIn } from '../../snapshot';
-import { readRun } from '../../storage/run-reader';
+import { boxesIn, contentsOf } from '../../snapshot';
 import type { Progress } from '../../worker/api';
 import { Labelling } from '../annotation/labelling';
 import type { OpenRun } from '../open-run';
-import { saveAs } from '../save-as';
-import { requireTrust, type Workbench } from '../workbench';
-import { connect } from './channel';
-import { pageFor } from './page';
+import { connect } from '../pages/channel';
+import { bundleOf, pageFor } from '../pages/page';
+import type { Workbench } from '../workbench';
 import { RunPictures } from './pictures';
-import { snapshotOf } from './snapshot';
+import { requestsAbout } from './requests';
 
-const replaying = () => import('./replaying');
-
-/** One open run editor: it keeps its webview up to date with the run, and answers its requests. */
+/** One open run editor: it keeps its webview up to date with the run. */
 export class Session implements vscode.Disposable {
   private held;
   private readonly served: HostSide;
@@ -42,7 +35,7 @@ export class Session implements vscode.Disposable {
     readonly panel: vscode.WebviewPanel,
   ) {
     this.held = this.hold(file);
-    this.bundle = vscode.Uri.joinPath(workbench.context.extensionUri, 'dist');
+    this.bundle = bundleOf(workbench.context);
     this.labelling = Labelling.of(workbench.hostFor(file));
     this.labelWatch = this.labelling.watch(() => this.show());
     this.served = this.handlers();
@@ -52,6 +45,7 @@ export class Session implements vscode.Disposable {
       'follow',
       'progress',
       'compareWith',
+      'showSpace',
     ]);
     this.subscriptions = [
       this.labelWatch,
@@ -64,7 +58,7 @@ export class Session implements vscode.Disposable {
       // The page says what is wrong with the file once it has loaded.
       this.allow([]);
     }
-    panel.webview.html = pageFor(panel.webview, this.bundle);
+    panel.webview.html = pageFor(panel.webview, this.bundle, 'run');
     this.noteActive();
   }
 
@@ -119,55 +113,17 @@ export class Session implements vscode.Disposable {
 
   protected handlers(): HostSide {
     const { workbench, run, labelling } = this;
-    const { file } = run;
     return {
+      ...requestsAbout(workbench, run, this.closed.signal),
       ready: (remembered) => this.ready(remembered),
       select: ({ node }) => run.setFocus({ node }, this),
       showBranch: ({ branch }) => run.setFocus({ branch: findBranch(run.history, branch).id }, this),
-      inspect: async ({ branch, node }) => (await replaying()).inspect(workbench.hostFor(file), run, branch, node),
-      preview: async (change) => (await replaying()).previewChange(workbench.hostFor(file), run, change),
-      rehearse: (change) => {
-        requireTrust();
-        return this.working(async (host) => (await replaying()).rehearse(host, run, change));
-      },
-      async recompute(change) {
-        const { recompute } = await replaying();
-        await workbench.work(file, (host, hooks) => recompute(host, file, change, hooks));
-      },
-      cancel: () => workbench.cancel(file),
-      compare({ branch, rival }) {
-        const { history } = run;
-        const other = rival.file === file ? history : readRun(rival.file);
-        const before = { history: other, branch: findBranch(other, rival.branch) };
-        return Promise.resolve(compare(before, { history, branch: findBranch(history, branch) }));
-      },
       restorePictures: () => this.restorePictures(),
-      picture: ({ digest }) => pictureOf(storeFor(workbench.hostFor(file), file, run.history.header), digest),
-      points: ({ cloud }) =>
-        this.working(async (host) => {
-          const options = { rebuild: vscode.workspace.isTrusted, signal: this.closed.signal };
-          return (await replaying()).pointsOf(host, run, cloud, options);
-        }),
-      save: (request) => saveAs(workbench.hostFor(file).folder, request),
-      label: (request) => labelling.save(workbench.hostFor(file), run, request).then(() => this.show()),
+      label: (request) => labelling.save(workbench.hostFor(run.file), run, request).then(() => this.show()),
       withdrawLabel: ({ id }) => labelling.withdraw(id).then(() => this.show()),
       conclude: () => undefined,
       steer: () => undefined,
-      openAsText: () => vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(file), 'default'),
-      async command({ command, ...place }) {
-        await vscode.commands.executeCommand(command, { file, ...place });
-      },
     };
-  }
-
-  /** For a request that writes no run, but may have to rebuild frames or points. */
-  private async working<T>(job: (host: Host) => Promise<T>) {
-    const host = this.workbench.hostFor(this.run.file);
-    try {
-      return await job(host);
-    } finally {
-      host.worker.stop();
-    }
   }
 
   private ready({ branch, node }: Parameters<HostSide['ready']>[0]) {
@@ -201,9 +157,16 @@ export class Session implements vscode.Disposable {
     }
   }
 
-  protected snapshot(pictures: Pictures): Snapshot {
-    const snapshot = snapshotOf(this.workbench, this.run, pictures);
-    return { ...snapshot, annotation: this.labelling.annotationOf(this.run, snapshot.view.branch.id) };
+  protected snapshot(pictures: Pictures, view = this.run.view(), blindTo?: Set<string>): Snapshot {
+    const { run } = this;
+    return {
+      ...contentsOf(run.history, view),
+      file: run.file,
+      pictures,
+      trusted: vscode.workspace.isTrusted,
+      working: this.workbench.isWorkingOn(run.file),
+      annotation: this.labelling.annotationOf(run, view.branch.id, blindTo),
+    };
   }
 
   /** Those of the run that the file holds now: it may have been replaced. */

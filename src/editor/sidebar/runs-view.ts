@@ -2,11 +2,11 @@ import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Target } from '../commands/target';
 import { isInEvaluation } from '../evaluation/folders';
+import { findRuns, RUNS } from '../find-runs';
 import { runTabs } from '../run-tabs';
 import { itemOf } from './run-items';
 import { RunList } from './run-list';
 
-const RUNS = '**/*.retac';
 const TICK_MS = 300;
 const NO_RUNS = /\/node_modules\b|\/\.retac\/(blobs|cache)|\.lock$/;
 
@@ -34,12 +34,11 @@ export class RunsView implements vscode.TreeDataProvider<Target>, vscode.Disposa
   }
 
   async refresh() {
-    const found = await vscode.workspace.findFiles(RUNS, '**/{node_modules,.retac/blobs,.retac/cache}/**');
+    const found = await findRuns();
     const files = [...found.map(({ fsPath }) => fsPath), ...runTabs(), ...this.list.runs.map(({ file }) => file)];
     await this.update(files);
   }
 
-  /** An evaluation's thousands of runs are listed in its own page. */
   private async update(files: readonly string[]) {
     if (await this.list.update(new Set(files.filter((file) => !isInEvaluation(file))))) this.changed.fire(undefined);
   }

@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { SaveRequest } from '../protocol';
-import { cannotWrite } from '../storage/files';
-import { notify } from './commands/notices';
+import type { SaveRequest } from '../../protocol';
+import { cannotWrite } from '../../storage/files';
+import { notify } from '../commands/notices';
 
 /** Serves any page's `save` request. The page suggests a name, and only the user says where it goes. */
 export async function saveAs(folder: string, { name, text }: SaveRequest) {
