@@ -29,7 +29,7 @@ beforeAll(async () => {
   ui = partsOf(steps.editor);
   cpSync(ROOM, join(steps.editor.workspace, 'room'), { recursive: true });
   // The file watcher may not have started yet.
-  await steps.editor.command('File: Refresh Explorer');
+  await steps.editor.command('Refresh Explorer');
 });
 
 const shot = (name) =>
