@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { inputError } from '../errors';
 import { digestOfBytes } from '../graph/digest';
 import { cannotRead, cannotWrite } from '../storage/files';
+import { lineOf } from '../storage/run-writer';
 import { brief, count } from '../text';
 import { prepareFolder } from './git';
 import { Label, Withdrawal, type Author } from './label';
@@ -82,7 +83,7 @@ export class LabelFiles {
 
   append(line: Line) {
     const file = join(this.folder, fileName(line));
-    const text = `${JSON.stringify(line)}\n`;
+    const text = lineOf(line);
     if (text.length > 2 ** 20) throw inputError('That label is over the limit of 1 MB.', 'Shorten its right value.');
     const before = existsSync(file) ? this.parsed(file) : undefined;
     try {

@@ -1,5 +1,7 @@
 // Labels name their runs by identity, so finding the files means looking into them.
-import { RunReader } from '../storage/run-reader';
+import { readFileSync } from 'node:fs';
+import { Header } from '../graph/entries';
+import { groupBy } from '../lists';
 import type { Label } from './label';
 import { runIdentity } from './subject';
 
@@ -11,21 +13,22 @@ export interface RunFile {
 
 function identityOf(file: string) {
   try {
-    return runIdentity(new RunReader(file, { outline: true }).read().header);
+    const bytes = readFileSync(file);
+    return runIdentity(Header.parse(JSON.parse(bytes.toString('utf8', 0, bytes.indexOf('\n')).trim())));
   } catch {
     return undefined;
   }
 }
 
-/** Those of `runs` that have any of the labels, by their identity. It stops looking once all are found. */
-export function locate<Run extends RunFile>(runs: Iterable<Run>, labels: readonly Label[]) {
+/** Those of `runs` that have any of the labels, by their identity. An agent's variants share a file, and so one. */
+export function locate<Run extends RunFile>(runs: readonly Run[], labels: readonly Label[]) {
   const wanted = new Set(labels.map(({ subject }) => subject.run));
   const questions = new Set(labels.map(({ context }) => context.question));
-  const found = new Map<string, Run>();
-  for (const run of runs) {
-    if (run.question !== undefined && !questions.has(run.question)) continue;
-    const identity = identityOf(run.file);
-    if (identity !== undefined && wanted.delete(identity)) found.set(identity, run);
+  const likely = runs.filter(({ question }) => question === undefined || questions.has(question));
+  const found = new Map<string, Run[]>();
+  for (const [file, same] of groupBy(likely, (run) => run.file)) {
+    const identity = identityOf(file);
+    if (identity !== undefined && wanted.delete(identity)) found.set(identity, same);
     if (wanted.size === 0) break;
   }
   return found;

@@ -1,6 +1,7 @@
 import { messageOf } from '../errors';
 import type { Branch, History } from '../graph/history';
 import { findBranch } from '../graph/lookup';
+import { groupBy } from '../lists';
 import { readRun } from '../storage/run-reader';
 import { sameAuthor } from './authors';
 import { concludes } from './conclusions';
@@ -42,7 +43,14 @@ export class Queue {
     private readonly read: (file: string) => History = readRun,
   ) {
     const mine = labels.all().labels.filter((label) => sameAuthor(label, author) && concludes(label));
-    for (const failure of locate(failures, mine).values()) this.done.add(failure);
+    const byRun = groupBy(mine, ({ subject }) => subject.run);
+    for (const [run, variants] of locate(failures, mine)) {
+      for (const failure of variants) {
+        // Whether a label from another branch holds here too, only the run can tell.
+        if (byRun.get(run)?.some(({ context }) => context.branch === failure.branch)) this.done.add(failure);
+        else this.look(failure);
+      }
+    }
     this.settle(this.nextOpen(-1) ?? 0);
   }
 

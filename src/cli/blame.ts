@@ -6,6 +6,7 @@ import { runsOf } from '../annotation/failures';
 import { planCampaign, runCampaign, type Campaign } from '../annotation/faults/campaign';
 import type { Injection } from '../annotation/faults/inject';
 import { injectionTables, scoreInjections } from '../annotation/faults/scores';
+import { inputError } from '../errors';
 import { isEvaluation, readEvaluation } from '../evaluation/read';
 import { formatTables, type Format } from '../evaluation/reports/formats';
 import { isWrong } from '../evaluation/scoring';
@@ -36,7 +37,16 @@ function quoted(flags: BlameFlags, calls: number, words: string) {
 const headline = ({ node, stage }: Findings) =>
   node === null ? 'No cause was shown' : `First error: ${node}${stage === null ? '' : ` (${stage})`}`;
 
+/** Or they would be ignored, or one truth be taken for every question. */
+function refuseStrayFlags(paths: string[], { truth, branch, variant }: BlameFlags) {
+  if (paths.some(isEvaluation) && (truth ?? branch) !== undefined)
+    throw inputError("An evaluation's runs have their own truths and branches.", 'Leave out --truth and --branch.');
+  if (!paths.some(isEvaluation) && variant !== undefined)
+    throw inputError('Only an evaluation has variants.', 'For a run, give --branch.');
+}
+
 export async function blameCommand(path: string, flags: BlameFlags) {
+  refuseStrayFlags([path], flags);
   if (isEvaluation(path)) return blameEvaluation(path, flags);
   const { calls } = planBlame(readRun(path), flags);
   if (!quoted(flags, calls, describeCost(calls, 1, flags.maxCalls))) return;
@@ -51,12 +61,11 @@ export async function blameCommand(path: string, flags: BlameFlags) {
 
 const blameEvaluation = (path: string, flags: BlameFlags) =>
   withHost(flags, async (host, hooks) => {
-    const batch = { variant: flags.variant, maxCalls: flags.maxCalls, wrongBelow: flags.wrongBelow };
-    const { runs, calls, labelled, skipped } = planBatch(host, readEvaluation(path), batch);
+    const { runs, calls, labelled, skipped } = planBatch(host, readEvaluation(path), flags);
     skipped.forEach(warn);
     if (!quoted(flags, calls, describeCost(calls, runs.length, flags.maxCalls))) return;
     const all = [];
-    for await (const found of blameEach(host, runs, batch, hooks)) all.push(found);
+    for await (const found of blameEach(host, runs, flags, hooks)) all.push(found);
     if (flags.json) return printJson(all);
     const named = all.filter(({ node }) => node !== null).length;
     print([
@@ -66,6 +75,7 @@ const blameEvaluation = (path: string, flags: BlameFlags) =>
   });
 
 export async function injectCommand(paths: string[], flags: InjectFlags) {
+  refuseStrayFlags(paths, flags);
   const runs = paths.flatMap((path): Campaign['runs'] => {
     if (!isEvaluation(path)) return [{ file: path, branch: flags.branch }];
     const evaluation = readEvaluation(path);

@@ -24,6 +24,7 @@ export interface EvalFlags extends AgentFlags, Pick<Evaluating, Plain> {
   edits?: string;
   dryRun?: boolean;
   queue?: string;
+  wrongBelow?: number;
   capCalls?: number;
   capTokens?: number;
   capDollars?: number;
@@ -54,7 +55,7 @@ export async function evalCommand(benchmark: string, flags: EvalFlags) {
     return evaluate(host, request, { signal, onProgress, workforce });
   });
   const { outcomes, stopped, spent } = evaluated;
-  const { json, text } = summaryOf(evaluated);
+  const { json, text } = summaryOf(evaluated, flags.wrongBelow);
   if (flags.json) printJson({ ...json, spent, stopped: stopped ?? null });
   else if (stopped === undefined) print([printable(text)]);
   for (const warning of warningsOf(outcomes)) if (!stopped?.includes(warning.replace(/^.*?: /, ''))) warn(warning);

@@ -1,38 +1,46 @@
 // Blame for an evaluation's wrong answers.
 import { RetacError } from '../../errors';
 import type { Evaluation } from '../../evaluation/format';
-import { isWrong } from '../../evaluation/scoring';
+
 import type { RunHooks } from '../../runs/execute';
 import type { Host } from '../../runs/host';
 import { readRun } from '../../storage/run-reader';
 import { count } from '../../text';
 import { sameAuthor } from '../authors';
-import { runsOf, type Choice, type EvaluatedRun } from '../failures';
+import { failuresOf, type Choice, type EvaluatedRun } from '../failures';
 import { Labels } from '../labels';
 import { blame, DEFAULT_MAX_CALLS, planBlame, type Blaming } from './blame';
 import { BLAMER, findingsOf, propose } from './findings';
+import { wasBlamed } from './laboratory';
 
 /** Each run is its own branch's. */
-export type Batch = Choice & Pick<Blaming, 'maxCalls' | 'wrongBelow'>;
+export type Batch = Choice & Pick<Blaming, 'maxCalls' | 'wrongBelow' | 'model'>;
 
-/** The wrong answers that have no label from blame yet, and about what they would cost if nothing is found. */
+/** The wrong answers that blame has not been through yet, and about what they would cost if nothing is found. */
 export function planBatch(host: Pick<Host, 'folder'>, evaluation: Evaluation, batch: Batch) {
-  const { questions, variant = evaluation.manifest.variants[0]?.name, maxCalls = DEFAULT_MAX_CALLS } = batch;
+  const { variant = evaluation.manifest.variants[0]?.name, maxCalls = DEFAULT_MAX_CALLS } = batch;
   const labels = new Labels(host);
   const plan = { runs: [] as EvaluatedRun[], calls: 0, labelled: 0, skipped: [] as string[] };
-  for (const run of runsOf(evaluation, { questions, variant }).filter(({ score }) =>
-    isWrong(score, batch.wrongBelow),
-  )) {
+  let fruitless = 0;
+  for (const run of failuresOf(evaluation, { ...batch, variant })) {
     try {
       const history = readRun(run.file);
       const { branch, calls } = planBlame(history, { ...batch, branch: run.branch });
       if (labels.on(history, branch).some((label) => label.target && sameAuthor(label, BLAMER))) plan.labelled++;
-      else Object.assign(plan, { calls: plan.calls + Math.min(calls, maxCalls) }).runs.push(run);
+      else if (wasBlamed(history, branch)) fruitless++;
+      else {
+        plan.runs.push(run);
+        plan.calls += Math.min(calls, maxCalls);
+      }
     } catch (error) {
       if (!(error instanceof RetacError)) throw error;
       plan.skipped.push(`Question ${run.question} is left out. ${error.message}`);
     }
   }
+  if (fruitless > 0)
+    plan.skipped.push(
+      `Left out: ${count(fruitless, 'answer')} in which blame found no cause before. Blame a run alone to try it again.`,
+    );
   return plan;
 }
 

@@ -18,6 +18,8 @@ export interface Blaming extends Keyed {
   /** The newest by default. */
   branch?: string | undefined;
   maxCalls?: number | undefined;
+  /** One of the run's own. Naming a local model is what allows it to be loaded. */
+  model?: string | undefined;
 }
 
 export interface Blame {
@@ -44,12 +46,24 @@ export function planBlame(history: History, blaming: Blaming) {
   return { branch, isRight, suspects, fixed, calls };
 }
 
+/** Throws unless the branch's calls can be asked again of the models that answered them. */
+export async function requireModels(host: Host, branch: Branch, { model }: Blaming) {
+  const models = modelsOf(optionsOf(branch), branch.retakes);
+  const named = model === undefined ? undefined : host.models.spec(model).name;
+  if (named !== undefined && !models.some(({ name }) => name === named))
+    throw inputError(
+      `This run is by ${branch.madeBy}, and blame asks only its own models.`,
+      `Rerun it with ${named} first, or leave out --model.`,
+    );
+  await requireEndpoints(host, models);
+}
+
 export async function blame(host: Host, file: string, blaming: Blaming, hooks: RunHooks = {}): Promise<Blame> {
   const writer = new RunWriter(file);
   try {
     const { history } = writer;
     const { branch, isRight, suspects, fixed } = planBlame(history, blaming);
-    if (suspects.length > 0) await requireEndpoints(host, modelsOf(optionsOf(branch), branch.retakes));
+    if (suspects.length > 0) await requireModels(host, branch, blaming);
     const lab = new Laboratory(host, writer, blaming.maxCalls ?? DEFAULT_MAX_CALLS, hooks.signal);
     const experiments: Experiment[] = [];
     try {

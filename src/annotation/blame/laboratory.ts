@@ -1,8 +1,9 @@
 import pLimit from 'p-limit';
 import { cancelled, RetacError } from '../../errors';
 import { together } from '../../graph/graph';
-import type { Branch } from '../../graph/history';
+import { isFinished, type Branch, type History } from '../../graph/history';
 import { findBranch } from '../../graph/lookup';
+import { groupBy } from '../../lists';
 import type { Traffic } from '../../models/traffic';
 import { draftBranch, type Change } from '../../runs/change';
 import { execute } from '../../runs/execute';
@@ -11,7 +12,17 @@ import type { RunWriter } from '../../storage/run-writer';
 
 const AT_ONCE = 5;
 
+const PREFIX = 'blame-';
+
 export class BudgetSpent extends Error {}
+
+/** Whether blame has been through the branch before, with no experiment cut short. */
+export function wasBlamed({ branches }: History, { id }: Branch) {
+  const tried = [...branches.values()].filter(
+    ({ parent, experiment }) => parent === id && experiment?.startsWith(PREFIX),
+  );
+  return [...groupBy(tried, ({ experiment }) => experiment).values()].at(-1)?.every(isFinished) ?? false;
+}
 
 /** Runs experiments on one run, as branches that are kept but never the newest. */
 export class Laboratory {
@@ -29,7 +40,7 @@ export class Laboratory {
     maxCalls: number,
     private readonly signal: AbortSignal | undefined,
   ) {
-    this.name = `blame-${writer.history.branches.size}`;
+    this.name = `${PREFIX}${writer.history.branches.size}`;
     const meter: Traffic['meter'] = (_model, _worst, send) => {
       this.spent ||= this.calls >= maxCalls;
       this.requireGoing();

@@ -6,12 +6,12 @@ import { inputError } from '../../errors';
 import { isFinished } from '../../graph/history';
 import { findBranch } from '../../graph/lookup';
 import { sum } from '../../lists';
-import { modelsOf, requireEndpoints } from '../../runs/casting';
-import { optionsOf, type RunHooks } from '../../runs/execute';
+
+import type { RunHooks } from '../../runs/execute';
 import type { Host } from '../../runs/host';
 import { readRun } from '../../storage/run-reader';
 import { answerKey } from '../blame/answer-key';
-import { DEFAULT_MAX_CALLS, type Blaming } from '../blame/blame';
+import { DEFAULT_MAX_CALLS, requireModels, type Blaming } from '../blame/blame';
 import { RUNS_AT_A_TIME } from '../blame/experiment';
 import { suspectsIn } from '../blame/suspects';
 import { faultsFor, inject, type Injection, type RightRun } from './inject';
@@ -56,7 +56,7 @@ export function planCampaign({ runs, failures, seed, out, maxCalls = DEFAULT_MAX
 /** Injects faults, each into a role drawn at random, until enough have broken an answer. */
 export async function* runCampaign(host: Host, campaign: Campaign, hooks: RunHooks = {}): AsyncGenerator<Injection> {
   const { right, random } = planCampaign(campaign);
-  for (const { branch } of right) await requireEndpoints(host, modelsOf(optionsOf(branch)));
+  for (const { branch } of right) await requireModels(host, branch, campaign);
   const pick = <T>(items: readonly T[] = []) => items[uniformInt(random, 0, Math.max(0, items.length - 1))];
   const { failures: total, out } = campaign;
   let done = 0;

@@ -1,13 +1,14 @@
 import { formatTables } from '../../evaluation/reports/formats';
 import { whole, type Cell } from '../../evaluation/reports/table';
 import { redactor } from '../../exchange/redact';
+import { lineOf } from '../../storage/run-writer';
 import { byPerson } from '../authors';
 import type { Label } from '../label';
 import type { Study } from './study';
 
 type Exported = Label & { variant: string | undefined };
 
-const jsonLines = (values: readonly unknown[]) => values.map((value) => `${JSON.stringify(value)}\n`).join('');
+const jsonLines = (values: readonly unknown[]) => values.map(lineOf).join('');
 const jsonOf = (value: unknown) => (value === undefined ? null : JSON.stringify(value));
 
 const COLUMNS: Record<string, (label: Exported) => Cell | undefined> = {
@@ -58,7 +59,7 @@ export const EXPORTS = {
 };
 export type LabelExport = keyof typeof EXPORTS;
 
-/** Oldest first. Notes and evidence can quote an error, so keys and paths are taken out. */
+/** Oldest first, and once for each variant that it counts for. Notes can quote an error, so keys and paths are taken out. */
 export function exportLabels({ runs }: Study, format: LabelExport) {
   const labels = runs
     .flatMap(({ labels: own, variant }) => own.map((label) => ({ ...label, variant })))

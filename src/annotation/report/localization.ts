@@ -23,31 +23,31 @@ export interface Localization {
 const isSameFault = (a: Visit, b: Visit) =>
   a.from === b.ref || b.from === a.ref || (a.id === b.id && digestOf(a.value) === digestOf(b.value));
 
-/** Undefined if the branch does not hold what was labelled. */
-export function localizationOf(taxonomy: Taxonomy, history: History, branch: Branch, label: Label) {
-  const target = placeLabels(history, branch, [label])[0]?.target;
-  if (!target) return undefined;
-  const labelled = branch.visits.get(target.node ?? '');
+/** For those of the labels that are on something in the branch. */
+export function localizationsOf(taxonomy: Taxonomy, history: History, branch: Branch, labels: readonly Label[]) {
   const { checks } = viewOf(history, branch.id);
   const objections = checks.flatMap((check) =>
     check.verdicts
       .filter(({ result }) => result !== 'PASS')
       .map(({ about = '' }) => {
         const judged = branch.visits.get(about);
-        return {
-          // A check of perception that faults native evidence points at the native stage.
-          stage: (judged && defaultStage(taxonomy, judged, branch)) ?? check.stage,
-          hits: judged !== undefined && labelled !== undefined && isSameFault(judged, labelled),
-        };
+        // A check of perception that faults native evidence points at the native stage.
+        return { judged, stage: (judged && defaultStage(taxonomy, judged, branch)) ?? check.stage };
       }),
   );
-  const [first] = objections;
-  return {
-    stage: label.stage,
-    checked: checks.length > 0,
-    objected: first !== undefined,
-    sameStage: first !== undefined && first.stage === label.stage,
-    sameNode: first?.hits === true,
-    everNode: objections.some(({ hits }) => hits),
-  } satisfies Localization;
+  return placeLabels(history, branch, labels).flatMap(({ target, stage }): Localization[] => {
+    if (!target) return [];
+    const labelled = branch.visits.get(target.node ?? '');
+    const hits = objections.map(({ judged }) => judged && labelled && isSameFault(judged, labelled));
+    return [
+      {
+        stage,
+        checked: checks.length > 0,
+        objected: objections.length > 0,
+        sameStage: objections[0]?.stage === stage,
+        sameNode: hits[0] === true,
+        everNode: hits.includes(true),
+      },
+    ];
+  });
 }

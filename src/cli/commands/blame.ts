@@ -1,18 +1,20 @@
 import type { Command } from 'commander';
 import type { BlameFlags, InjectFlags } from '../blame';
-import { branchOption, subcommand, whole } from './common';
+import { branchOption, subcommand, whole, withToolOptions } from './common';
 import { formatOption, wrongBelowOption } from './reports';
 
 const withExperimentOptions = (command: Command) =>
-  command
-    .option('--truth <answer>', "the right answer (an evaluation's runs have their own)")
-    .addOption(branchOption())
-    .option('--variant <name>', 'of an evaluation (default: its first)')
-    .addOption(wrongBelowOption())
-    .option('--max-calls <count>', 'the most model calls that blame spends on one run (default: 500)', whole)
-    .option('--dry-run', 'only say what it would cost')
-    .option('--base-url <url>', "the model's endpoint (or OPENAI_BASE_URL)")
-    .option('--tools <url or command>', 'the MCP server that the run used');
+  withToolOptions(
+    command
+      .option('--truth <answer>', "the right answer (an evaluation's runs have their own)")
+      .addOption(branchOption())
+      .option('--variant <name>', 'of an evaluation (default: its first)')
+      .addOption(wrongBelowOption())
+      .option('--max-calls <count>', 'the most model calls that blame spends on one run (default: 500)', whole)
+      .option('--dry-run', 'only say what it would cost')
+      .option('--base-url <url>', "the model's endpoint (or OPENAI_BASE_URL)")
+      .option('--model <name>', "the run's own; needed only to load a local one"),
+  );
 
 export function blameCommands(retac: Command) {
   withExperimentOptions(

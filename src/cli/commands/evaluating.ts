@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { EvalFlags } from '../evaluating';
 import type { WorkerFlags } from '../working';
 import { collect, framesOption, subcommand, whole, withAgentOptions, withToolOptions } from './common';
+import { wrongBelowOption } from './reports';
 
 function decimal(value: string) {
   if (!/^\d*\.?\d+$/.test(value)) throw new InvalidArgumentError('Give a number, such as 2.50.');
@@ -20,6 +21,7 @@ export function evaluatingCommands(retac: Command) {
       .option('--agent <name>', 'the agent', 'retac')
       .addOption(framesOption())
       .option('--trials <count>', 'ask each question this often (default: 1)', whole)
+      .addOption(wrongBelowOption())
       .optionsGroup('Questions:')
       .option('--task <name>', 'only this task; repeatable', collect)
       .option('--ids <file>', 'only these, one id a line')

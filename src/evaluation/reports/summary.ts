@@ -5,12 +5,14 @@ import { methodsOf, type Method } from './methods';
 import { reportOf } from './report';
 import { meanScores } from './statistics';
 
-function figuresOf({ benchmark, outcomes }: Method) {
+function figuresOf({ benchmark, outcomes, evaluation: { manifest } }: Method) {
   const scores = meanScores(benchmark, outcomes);
   return {
     overall: scores?.overall ?? null,
     tasks: scores?.tasks ?? {},
     questions: new Set(outcomes.map(({ question }) => question)).size,
+    /** Runs that the scores lack, since the evaluation has not finished. */
+    unasked: manifest.questions.length * manifest.trials - outcomes.length,
     failed: outcomes.filter(hasFailed).length,
     meanCalls: meanCalls(outcomes),
   };
