@@ -1,8 +1,6 @@
 import type { HostSide, WebviewSide } from '../src/protocol';
 import { connectTo } from './channel';
 
-export { reasonOf, vscode } from './channel';
-
 /** What the host may call. `main` fills it in before it says that the page is ready. */
 export const listeners: Partial<WebviewSide> = {};
 

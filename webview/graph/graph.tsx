@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent, useMemo, type KeyboardEvent } from 'react';
 import type { Snapshot } from '../../src/protocol';
 import { IconButton } from '../controls';
 import { exportGraph } from '../export/save';
-import { focusGraphOnArrival, focusOn } from '../focus';
+import { focusGraphOnArrival, focusNode } from '../focus';
 import { select, toggleParts } from '../state/actions';
 import { setState, useStore } from '../state/store';
 import { useSize, type Size } from '../use-size';
@@ -68,7 +68,7 @@ function Canvas({ snapshot, pane, onOpen }: { snapshot: Snapshot; pane: Size; on
   function fold(ref: string) {
     toggleParts(ref);
     select(ref);
-    focusOn(`[data-ref="${CSS.escape(ref)}"]`);
+    focusNode(ref);
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -84,7 +84,7 @@ function Canvas({ snapshot, pane, onOpen }: { snapshot: Snapshot; pane: Size; on
       Escape: () => select(undefined),
       Enter: item && (() => (select(item.node.ref), onOpen())),
     };
-    const action = next ? () => (select(next), focusOn(`[data-ref="${CSS.escape(next)}"]`)) : keys[event.key];
+    const action = next ? () => (select(next), focusNode(next)) : keys[event.key];
     if (!action) return;
     event.preventDefault();
     action();

@@ -36,7 +36,7 @@ export interface Note extends Rectangle {
   text: string;
 }
 
-export interface Band {
+interface Band {
   round: number;
   y: number;
   height: number;

@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../src/protocol';
-import { focusOn } from '../focus';
+import { focusNode } from '../focus';
 import { select } from '../state/actions';
 import { getState, setState } from '../state/store';
 import { annotate } from './actions';
@@ -15,8 +15,9 @@ function keyOf({ key, code, shiftKey }: KeyboardEvent) {
   return letter === undefined ? key : shiftKey ? letter.toUpperCase() : letter.toLowerCase();
 }
 
+/** Until one is chosen, the filmstrip picks. It is not there while another tab shows. */
 const shownFrame = () =>
-  Number(document.querySelector('.filmstrip [aria-selected=true]')?.id.replace('frame-', '') ?? 1);
+  getState().frame ?? Number(document.querySelector('.filmstrip [aria-selected=true]')?.id.replace('frame-', '') ?? 1);
 
 function inEditor(key: string, place: Element) {
   if (key !== 'a') return undefined;
@@ -37,7 +38,7 @@ function inQueue(snapshot: Snapshot, key: string, place: Element) {
   const by = { ',': -1, '.': 1 }[key];
   const frame = by && view.frames.find(({ id }) => id === shownFrame() + by)?.id;
   const act = node
-    ? () => (select(node), focusOn(`[data-ref="${CSS.escape(node)}"]`))
+    ? () => (select(node), focusNode(node))
     : frame
       ? () => setState({ frame, dockTab: 'Frames' })
       : offer?.act;

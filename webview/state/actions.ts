@@ -1,9 +1,10 @@
 // What the user can do.
 import type { Command, Draft, FrameBox } from '../../src/protocol';
 import type { NodeView } from '../../src/runs/view';
+import { reasonOf } from '../channel';
 import { focusGraph } from '../focus';
 import { frameOf } from '../frames/sightings';
-import { host, reasonOf } from '../host';
+import { host } from '../host';
 import { isEmpty, remember, travel, withSetting } from './drafts';
 import { draftOf, getState, isLocked, setState, type Place, type State } from './store';
 

@@ -5,7 +5,7 @@ import type { Draft, FrameBox, NodeProgress, Rival, Snapshot } from '../../src/p
 import type { Comparison } from '../../src/runs/compare';
 import type { Preview } from '../../src/runs/preview';
 import type { Rehearsal } from '../../src/runs/rehearse';
-import { vscode } from '../host';
+import { vscode } from '../channel';
 import { NO_DRAFT, type Timeline } from './drafts';
 
 export type DockTab = 'Inspector' | 'Frames' | '3D' | 'Verdicts' | 'Labels' | 'Compare';

@@ -1,6 +1,7 @@
 // Keeps the store in step with the host: what the host tells, and what must be asked again when the state changes.
 import type { Marks, Snapshot, WebviewSide } from '../../src/protocol';
-import { host, listeners, reasonOf } from '../host';
+import { reasonOf } from '../channel';
+import { host, listeners } from '../host';
 import { selecting } from './actions';
 import { isEmpty, NO_DRAFT, remember } from './drafts';
 import { draftOf, getState, isLocked, setState, useStore, type Answer, type State } from './store';

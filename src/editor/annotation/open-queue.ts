@@ -7,7 +7,7 @@ import { inputError } from '../../errors';
 import { folderOf, readEvaluation } from '../../evaluation/read';
 import { parseInput } from '../../validation';
 import { notify, notifyOfError } from '../commands/notices';
-import { pickEvaluation } from '../evaluation/folders';
+import { pickEvaluation, placeOfRuns } from '../evaluation/folders';
 import { requireTrust, type Workbench } from '../workbench';
 import { Labelling, NAME_SETTING } from './labelling';
 import { askHow, QueueChoice } from './queue-choice';
@@ -49,7 +49,7 @@ async function show(workbench: Workbench, choice: QueueChoice, restored?: vscode
   const { folder, variant, blind = false } = choice;
   const evaluation = readEvaluation(folder);
   const failures = failuresOf(evaluation, choice);
-  const host = workbench.hostFor(failures[0]?.file ?? folder);
+  const host = workbench.hostFor(placeOfRuns(folder));
   // A mistake in it is better met now than by a page with no stages.
   readTaxonomy(host);
   const labelling = Labelling.of(host);

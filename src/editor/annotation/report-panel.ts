@@ -1,15 +1,15 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { EXPORTS, exportLabels } from '../../annotation/report/exports';
 import { labelReportOf } from '../../annotation/report/report';
 import { studyOf } from '../../annotation/report/study';
-import { MANIFEST_FILE } from '../../evaluation/format';
 import { folderOf } from '../../evaluation/read';
 import { chartSvg } from '../../evaluation/reports/chart';
 import { formatTables, FORMATS } from '../../evaluation/reports/formats';
 import { parseInput } from '../../validation';
 import { notifyOfError } from '../commands/notices';
+import { placeOfRuns } from '../evaluation/folders';
 import { bundleOf } from '../pages/page';
 import { saveAs } from '../pages/save-as';
 import type { Workbench } from '../workbench';
@@ -36,8 +36,10 @@ const Export = Scope.extend({ format: z.enum(Object.keys(OFFERED) as (keyof type
 
 const panels = new Map<string, vscode.WebviewPanel>();
 
-const hostOf = (workbench: Workbench, scope: Scope) =>
-  workbench.hostFor(scope.folder === undefined ? placeOf(workbench, scope) : join(scope.folder, MANIFEST_FILE));
+const placeIn = (workbench: Workbench, scope: Scope) =>
+  scope.folder === undefined ? placeOf(workbench, scope) : placeOfRuns(scope.folder);
+
+const hostOf = (workbench: Workbench, scope: Scope) => workbench.hostFor(placeIn(workbench, scope));
 
 const studyFor = (workbench: Workbench, scope: Scope) =>
   studyOf(hostOf(workbench, scope), scope.folder === undefined ? [] : [scope.folder], scope.variant);
@@ -45,11 +47,7 @@ const studyFor = (workbench: Workbench, scope: Scope) =>
 export function showReport(workbench: Workbench, argument: unknown) {
   const given = argument instanceof vscode.Uri ? { folder: folderOf(argument.fsPath) } : (argument ?? {});
   const { folder, variant, file } = parseInput(Scope, given, "The command's argument", 'Give {folder, variant}.');
-  const scope = {
-    folder,
-    variant,
-    file: folder === undefined ? placeOf(workbench, { file }) : join(folder, MANIFEST_FILE),
-  };
+  const scope = { folder, variant, file: placeIn(workbench, { folder, file }) };
   const host = hostOf(workbench, scope);
   const key = JSON.stringify([host.folder, folder, variant]);
   const known = panels.get(key);

@@ -9,6 +9,7 @@ import { notify, withoutIcons } from '../commands/notices';
 import { askNumber } from '../commands/pick-or-type';
 import { wrongBelow } from '../commands/settings';
 import type { Subject } from '../commands/target';
+import { placeOfRuns } from '../evaluation/folders';
 import { requireTrust, type Workbench } from '../workbench';
 
 const TITLE = 'Find the first error';
@@ -65,11 +66,12 @@ export async function blameEvaluation(workbench: Workbench, argument: unknown) {
   requireTrust();
   const chosen = parseInput(QueueChoice, argument, "The command's argument", 'Give {folder, variant, questions}.');
   const evaluation = readEvaluation(chosen.folder);
-  const plan = (maxCalls?: number) => planBatch(workbench.hostFor(chosen.folder), evaluation, { ...chosen, maxCalls });
+  const place = placeOfRuns(chosen.folder);
+  const plan = (maxCalls?: number) => planBatch(workbench.hostFor(place), evaluation, { ...chosen, maxCalls });
   const { runs, calls, labelled, skipped } = plan();
   const maxCalls = await agreedLimit(runs.length, (most) => (most === DEFAULT_MAX_CALLS ? calls : plan(most).calls));
   if (maxCalls === undefined) return;
-  const all = await workbench.workWithProgress(TITLE, chosen.folder, async (host, hooks) => {
+  const all = await workbench.workWithProgress(TITLE, place, async (host, hooks) => {
     const found = [];
     for await (const findings of blameEach(host, runs, { ...chosen, maxCalls }, hooks)) found.push(findings);
     return found;

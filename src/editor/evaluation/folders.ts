@@ -27,6 +27,9 @@ export function isManifest(file: string) {
 
 const folderOfRun = (run: string) => dirname(dirname(run));
 
+/** With no folder open, a run's labels are kept near it. This path has the same ones as an evaluation's runs. */
+export const placeOfRuns = (folder: string) => join(folder, 'runs', 'any.retac');
+
 export const isInEvaluation = (run: string) =>
   [MANIFEST_FILE, OUTCOMES_FILE].every((name) => existsSync(join(folderOfRun(run), name)));
 
