@@ -2,10 +2,12 @@ import * as z from 'zod';
 
 export const Digest = z.string().regex(/^[0-9a-f]{64}$/);
 
+/** Position among the samples, from 1. */
+export const FrameId = z.int().positive();
+
 /** One upright, square-pixel JPEG that tools and models both see. Its bytes are the blob of that digest. */
 export const Frame = z.object({
-  /** Position among the samples, from 1. */
-  id: z.int().positive(),
+  id: FrameId,
   /** Position among the shown frames of the video, or the images of the folder, from 0. */
   sourceIndex: z.int().nonnegative(),
   /** Seconds from the first shown frame; null for still images. */

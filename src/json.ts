@@ -12,3 +12,7 @@ export function json(value: unknown, indent = ''): string {
   const isFlat = line.length <= SHORT || (isList && entries.every(([, part]) => typeof part === 'number'));
   return isFlat ? open + line + close : `${open}\n${inner}${parts.join(`,\n${inner}`)}\n${indent}${close}`;
 }
+
+/** An object or a list. */
+export const isContainer = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null;

@@ -20,5 +20,12 @@ export const sum = (numbers: readonly number[]) => numbers.reduce((total, number
 /** Indexes by the benchmarks' rule: the first, the last, and even steps between them, rounded down. */
 export function evenlySpaced(length: number, count: number) {
   const taken = Math.min(length, count);
-  return Array.from({ length: taken }, (_, i) => (i === 0 ? 0 : Math.floor((i * (length - 1)) / (taken - 1))));
+  const indexes: number[] = [];
+  // `Array.from` is several times slower, and placing a box comes here often.
+  for (let i = 0; i < taken; i++) indexes.push(i === 0 ? 0 : Math.floor((i * (length - 1)) / (taken - 1)));
+  return indexes;
 }
+
+/** No more than `most` of the items, evenly spread. */
+export const thinned = <T>(items: readonly T[], most: number): readonly T[] =>
+  items.length <= most ? items : evenlySpaced(items.length, most).map((index) => items[index] as T);

@@ -1,8 +1,9 @@
 import { Handles } from '@vscode/debugadapter';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { inputError } from '../errors';
+import { isContainer } from '../json';
 import { assignmentIn, compile } from '../runs/stepping/expression';
-import { fieldOf, isContainer, type Found, type Outlook } from '../runs/stepping/outlook';
+import { fieldOf, type Found, type Outlook } from '../runs/stepping/outlook';
 import { END, isPending, type Place } from '../runs/stepping/places';
 import type { Stepper } from '../runs/stepping/stepper';
 import { brief, count } from '../text';

@@ -1,6 +1,6 @@
 // Boxes in 3D, turned any way.
 import { quickselect } from 'simple-statistics';
-import { evenlySpaced } from '../lists';
+import { thinned } from '../lists';
 import type { Vec3 } from './space';
 import {
   add,
@@ -30,22 +30,12 @@ export interface UprightBox extends OrientedBox {
   yaw: number;
 }
 
-export const WORLD_AXES: Axes = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
-
 export const perAxis = (value: (axis: 0 | 1 | 2) => number): Vec3 => [value(0), value(1), value(2)];
 
 export function axesAt(yaw: number, up: Vec3): Axes {
   const along = fromAxes(groundAxes(up), [Math.cos(radians(yaw)), Math.sin(radians(yaw)), 0]);
   return [along, cross(up, along), up];
 }
-
-/** No more than `most` of the items, evenly spread. */
-export const thinned = <T>(items: readonly T[], most: number): readonly T[] =>
-  items.length <= most ? items : evenlySpaced(items.length, most).map((index) => items[index] as T);
 
 /** The share of points at each end that is taken for noise. */
 const STRAY = 0.005;
@@ -74,7 +64,7 @@ export const boxBetween = (axes: Axes, { low, high }: Bounds): OrientedBox => ({
  * The yaw of the rectangle of least perimeter around the points, seen from above. Least area would not do: for the
  * two sides that a camera sees of a box, the diagonal gives the same area.
  */
-export function yawOf(points: readonly Vec3[], up: Vec3) {
+function yawOf(points: readonly Vec3[], up: Vec3) {
   const [right, forward] = groundAxes(up);
   const flat = thinned(points, 200).map((point) => ({ x: dot(point, right), y: dot(point, forward) }));
   const spanAt = (yaw: number) => {

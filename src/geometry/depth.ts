@@ -1,7 +1,8 @@
 // From a depth map to points.
 import { median } from 'simple-statistics';
-import { fromCamera, unproject } from './cameras';
+import { fromCamera, project, toCamera, unproject } from './cameras';
 import type { Extrinsics, Intrinsics } from './space';
+import { radians, type WorldPoint } from './vectors';
 
 export interface Size {
   width: number;
@@ -23,6 +24,16 @@ export interface Shot extends Size {
   pixels: Float32Array;
 }
 
+/** The pixel that shows a point, if it is in the camera's view. */
+export function pixelShowing(
+  { extrinsics, intrinsics, width, height }: Omit<Shot, 'positions' | 'pixels'>,
+  point: WorldPoint,
+) {
+  const inCamera = toCamera(extrinsics, point);
+  const [x, y] = project(intrinsics, inCamera);
+  return inCamera[2] > 0 && x >= 0 && x < width && y >= 0 && y < height ? { x, y } : undefined;
+}
+
 /** Where a pixel's coordinate goes when its side of the picture grows by `factor`. */
 export const resizedPixel = (at: number, factor: number) => (at + 0.5) * factor - 0.5;
 
@@ -36,7 +47,7 @@ export function resizedIntrinsics([[fx, , cx], [, fy, cy]]: Intrinsics, from: Si
 }
 
 /** A surface that slants from the view by more than 85 degrees is taken to be the gap between two others. */
-const STEEPEST = Math.tan((85 * Math.PI) / 180);
+const STEEPEST = Math.tan(radians(85));
 /** Noise must not pass for such a gap: a step is allowed this many times the map's usual one. */
 const NOISE_ALLOWANCE = 4;
 

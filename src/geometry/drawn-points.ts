@@ -3,7 +3,7 @@ import { sum } from '../lists';
 import type { Cloud, FramePoints } from './cloud';
 import { cross, norm, normalize, pointAt, scale, subtract } from './vectors';
 
-export const MAX_DRAWN_POINTS = 500_000;
+const MAX_DRAWN_POINTS = 500_000;
 
 export interface DrawnPoints {
   positions: Float32Array;

@@ -1,8 +1,8 @@
 import { KDTree } from 'mnemonist';
-import { thinned } from './boxes';
+import { thinned } from '../lists';
 import { distance, type WorldPoint } from './vectors';
 
-/** Enough to find where two objects come closest. All their points then settle the exact pair. */
+/** Enough to find where two objects come closest. All their points then refine that pair. */
 const ROUGH = 250;
 
 /** The closest pair, one from each set. Neither may be empty. */

@@ -1,7 +1,6 @@
 // Which of the points in a detection's box are the object's, and which are background.
 import { median } from 'simple-statistics';
-import { sum } from '../lists';
-import { thinned } from './boxes';
+import { sum, thinned } from '../lists';
 import { cameraCenter, fromCamera, toCamera, unproject } from './cameras';
 import type { FramePoints } from './cloud';
 import type { Floor } from './floor';

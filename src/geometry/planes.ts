@@ -1,5 +1,5 @@
 // The walls and the table tops that run into a box from around it.
-import { thinned } from './boxes';
+import { thinned } from '../lists';
 import type { Cell, Patch } from './patch';
 import type { Vec3 } from './space';
 import { cross, dot, normalize, subtract, type WorldPoint } from './vectors';

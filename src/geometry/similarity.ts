@@ -3,7 +3,7 @@ import { determinant, Matrix, SingularValueDecomposition } from 'ml-matrix';
 import { median } from 'simple-statistics';
 import { cameraAt, cameraAxes, cameraCenter, toCamera } from './cameras';
 import type { Extrinsics, Vec3 } from './space';
-import { alongAxes, distance, dot, moved, pointAt, scale, subtract, type Axes } from './vectors';
+import { alongAxes, distance, dot, moved, pointAt, scale, subtract, WORLD_AXES, type Axes } from './vectors';
 
 export interface Similarity {
   rotation: Axes;
@@ -11,15 +11,7 @@ export interface Similarity {
   shift: Vec3;
 }
 
-export const IDENTITY: Similarity = {
-  rotation: [
-    [1, 0, 0],
-    [0, 1, 0],
-    [0, 0, 1],
-  ],
-  scale: 1,
-  shift: [0, 0, 0],
-};
+export const IDENTITY: Similarity = { rotation: WORLD_AXES, scale: 1, shift: [0, 0, 0] };
 
 export const carryPoint = ({ rotation, scale, shift }: Similarity, point: Vec3) =>
   moved(shift, alongAxes(rotation, point), scale);
@@ -61,7 +53,7 @@ export const isRotation = (axes: Axes) =>
   nearestRotation(axes).every((axis, i) => distance(axis, axes[i] ?? axis) < 0.02);
 
 /** Weighted least squares. The scale is the ratio of the spreads, which noise on both sides does not shrink. */
-export function fitSimilarity(matches: readonly Match[]): Similarity {
+function fitSimilarity(matches: readonly Match[]): Similarity {
   const total = matches.reduce((sum, { weight }) => sum + weight, 0);
   const middle = (side: 'from' | 'to') =>
     matches.reduce<Vec3>((sum, match) => moved(sum, match[side], match.weight / total), [0, 0, 0]);

@@ -15,6 +15,12 @@ export type ObserverPoint = PointIn<'observer'>;
 /** Three unit vectors at right angles: the rows of the rotation into their frame. */
 export type Axes = [Vec3, Vec3, Vec3];
 
+export const WORLD_AXES: Axes = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
+
 /** Doubles from the start: arrays that begin as whole numbers slow every function that meets both kinds. */
 const blank = (): Vec3 => [NaN, NaN, NaN];
 

@@ -1,3 +1,4 @@
+import { isContainer } from '../json';
 import { brief } from '../text';
 
 /** A side is undefined where the path does not exist. */
@@ -7,7 +8,6 @@ export interface Difference {
   after: unknown;
 }
 
-const isContainer = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 const isFlatList = (value: unknown) => Array.isArray(value) && !value.some(isContainer);
 
 /** The leaves at which two JSON values differ. A list of plain values, such as a box, is one leaf. */

@@ -5,7 +5,7 @@ import type { Serving } from './llama-server';
 import { isLocalName } from './local';
 import { LocalServers } from './local-servers';
 import { BaseUrl, profilesPath, readProfiles, type Profile } from './profiles';
-import { RULES, Sampling, type Connection, type ModelSpec } from './spec';
+import { RULES, ReplySettings, type Connection, type ModelSpec } from './spec';
 
 const OPENAI = 'https://api.openai.com/v1';
 
@@ -42,7 +42,7 @@ export class ModelDirectory {
   spec(name: string): ModelSpec {
     const profile = name === RULES ? undefined : this.profile(name);
     if (!profile) return isLocalName(name) ? this.local.admit(name) : { name };
-    return this.current({ name: profile.model ?? name, profile: name, ...Sampling.parse(profile) });
+    return this.current({ name: profile.model ?? name, profile: name, ...ReplySettings.parse(profile) });
   }
 
   /** A recorded model, with the extra fields that would be sent today: a run stores only their digest. */

@@ -10,7 +10,7 @@ import { sum } from '../lists';
 import { brief } from '../text';
 import type { Report } from '../worker/api';
 import type { LocalModel } from './local';
-import { DEFAULT_IMAGE_SIZE, type Connection } from './spec';
+import { DEFAULT_IMAGE_SIZE, pixelsSent, type Connection } from './spec';
 
 const PROGRAM = 'llama-server';
 const TEXT_TOKENS = 16_384;
@@ -46,11 +46,8 @@ export async function requireLlamaServer(environment: Environment) {
 }
 
 /** Enough for encoders that spend a token on 28x28 pixels, or up to 300 on any picture. */
-export function contextFor(frames: readonly Frame[]) {
-  const tokensOf = ({ width, height }: Frame) => {
-    const scale = Math.min(1, DEFAULT_IMAGE_SIZE / Math.max(width, height));
-    return 32 + Math.max(300, (width * height * scale ** 2) / 28 ** 2);
-  };
+export function contextSizeFor(frames: readonly Frame[]) {
+  const tokensOf = (frame: Frame) => 32 + Math.max(300, pixelsSent(frame, DEFAULT_IMAGE_SIZE) / 28 ** 2);
   return Math.ceil((sum(frames.map(tokensOf)) + TEXT_TOKENS) / 1024) * 1024;
 }
 
@@ -74,7 +71,7 @@ export async function serve(
     stdio: ['pipe', 'ignore', 'pipe'],
     env: {
       // Given as llama.cpp's own variables, so that the user's outrank them.
-      LLAMA_ARG_CTX_SIZE: String(contextFor(serving.frames)),
+      LLAMA_ARG_CTX_SIZE: String(contextSizeFor(serving.frames)),
       LLAMA_ARG_N_PREDICT: String(REPLY_TOKENS),
       ...environment,
       LLAMA_API_KEY: apiKey,

@@ -6,7 +6,7 @@ import { applyEdits, modify } from 'jsonc-parser';
 import * as z from 'zod';
 import { readJson, readText, writeWhole } from '../storage/files';
 import { parseInput } from '../validation';
-import { Sampling } from './spec';
+import { ReplySettings } from './spec';
 
 export const BaseUrl = z.url({ protocol: /^https?$/, error: 'expected an address such as http://localhost:8000/v1' });
 const Price = z.number().nonnegative();
@@ -16,7 +16,7 @@ export const Profile = z.strictObject({
   /** The endpoint's name for the model, if that is not the profile's name. */
   model: z.string().min(1).optional(),
   keyVariable: z.string().optional(),
-  ...Sampling.shape,
+  ...ReplySettings.shape,
   timeoutSeconds: z.number().positive().max(86_400).optional(),
   prices: z.strictObject({ input: Price, cached: Price.optional(), output: Price }).optional(),
   extra: z.record(z.string(), z.unknown()).optional(),

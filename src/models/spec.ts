@@ -1,10 +1,15 @@
 import * as z from 'zod';
+import type { Frame } from '../frame';
 
 export const RULES = 'rules';
 export const DEFAULT_IMAGE_SIZE = 1024;
 
+/** How many pixels a frame has as it is sent. */
+export const pixelsSent = ({ width, height }: Frame, longSide: number) =>
+  width * height * Math.min(1, longSide / Math.max(width, height)) ** 2;
+
 /** What can change a reply. A run records this, and never an address or a key. */
-export const Sampling = z.object({
+export const ReplySettings = z.object({
   temperature: z.number().min(0).optional(),
   topP: z.number().min(0).max(1).optional(),
   seed: z.int().optional(),
@@ -15,7 +20,7 @@ export const Sampling = z.object({
   enforceSchema: z.boolean().optional(),
 });
 
-export const ModelSpec = Sampling.extend({
+export const ModelSpec = ReplySettings.extend({
   name: z.string().min(1),
   /** The user's profile that says where it is served. */
   profile: z.string().optional(),

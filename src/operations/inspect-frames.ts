@@ -1,11 +1,12 @@
 import * as z from 'zod';
+import { FrameId } from '../frame';
 import { count } from '../text';
 import { framesIn, type Operation } from './operation';
 
 const Args = z.strictObject({
-  frame_ids: z.array(z.int().positive()).min(1).optional().describe('The frames to look at. Default: all of them.'),
+  frame_ids: z.array(FrameId).min(1).optional().describe('The frames to look at. Default: all of them.'),
 });
-const Looked = z.object({ frame_ids: z.array(z.int().positive()) });
+const Looked = z.object({ frame_ids: z.array(FrameId) });
 
 export const inspectFrames: Operation<z.infer<typeof Args>, z.infer<typeof Looked>> = {
   name: 'inspect_frames',

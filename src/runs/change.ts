@@ -11,10 +11,10 @@ import { unique } from '../lists';
 import { brief } from '../text';
 import { agentOf } from './agent';
 import { madeByAll, modelsOf } from './casting';
-import { editsFor, Setting, type OpenRun } from './editing';
+import { editsFor, Setting } from './editing';
 import { optionsOf } from './execute';
 import { todaysGeometryFiles } from './geometry';
-import type { Host } from './host';
+import type { Host, LoadedRun } from './host';
 import { changedOptions, OptionChanges, todaysTemplates } from './settings';
 import { todaysTools } from './tools';
 
@@ -44,7 +44,7 @@ export type Change = z.infer<typeof Change>;
 
 export type Draft = Awaited<ReturnType<typeof draftBranch>>;
 
-export async function draftBranch(host: Host, run: OpenRun, change: Change, signal?: AbortSignal) {
+export async function draftBranch(host: Host, run: LoadedRun, change: Change, signal?: AbortSignal) {
   const { history } = run;
   const agent = agentOf(history.header);
   const parent = findBranch(history, change.branch);

@@ -1,33 +1,35 @@
 import { getProperty, hasProperty, parsePath, stringifyPath } from 'dot-prop';
 import * as z from 'zod';
-import { findAgent } from '../agents/registry';
+import { Task } from '../agents/task';
 import { inputError, messageOf } from '../errors';
 import { withEdits } from '../graph/edits';
 import type { Edit } from '../graph/entries';
-import { memoryJournal, type Branch, type History, type Visit } from '../graph/history';
+import type { Branch, Visit } from '../graph/history';
 import { findVisit } from '../graph/lookup';
 import { groupBy } from '../lists';
+import { operationsFor } from '../operations/registry';
+import { Toolbox } from '../operations/toolbox';
 import { parseInput } from '../validation';
-import { contextFor } from './execute';
-import type { Host } from './host';
+import { agentOf } from './agent';
+import { optionsOf, sceneOf } from './execute';
+import type { Host, LoadedRun } from './host';
 
 /** Sets a dotted path in a node's value. `node` is an id, with or without `@round`. */
 export const Setting = z.object({ node: z.string(), path: z.string(), value: z.unknown() });
 export type Setting = z.infer<typeof Setting>;
 
-export interface OpenRun {
-  file: string;
-  history: History;
-}
-
-export function editingOf(host: Host, { file, history }: OpenRun, branch: Branch, visit: Visit) {
+export function editingOf(host: Host, { file, history }: LoadedRun, branch: Branch, visit: Visit) {
   if (visit.value === undefined) return undefined;
-  const { task, tools } = contextFor(host, file, memoryJournal(history), branch);
-  return findAgent(history.header.agent).editing(visit, { task, tools, branch });
+  const [agent, options] = [agentOf(history.header), optionsOf(branch)];
+  const tools = new Toolbox(
+    operationsFor(options, host.tools, agent.operations),
+    sceneOf(host, file, history, options),
+  );
+  return agent.editing(visit, { task: new Task(history.header), tools, branch });
 }
 
 /** Settings as edits of the keys behind their nodes. One that would leave a node malformed is refused. */
-export function editsFor(host: Host, run: OpenRun, branch: Branch, settings: readonly Setting[]) {
+export function editsFor(host: Host, run: LoadedRun, branch: Branch, settings: readonly Setting[]) {
   const edits: Edit[] = [];
   const advice: string[] = [];
   for (const [visit, own] of groupBy(settings, ({ node }) => findVisit(branch, node))) {

@@ -16,7 +16,7 @@ import { agentOf } from './agent';
 import { casting } from './casting';
 import { readFrame, restoreFrames } from './frames';
 import { drawingOf } from './geometry';
-import { mediaOf, storeFor, type Host } from './host';
+import { mediaOf, storeFor, type Host, type LoadedRun } from './host';
 
 export interface RunHooks extends ReplayHooks {
   /** The branch is in the file, and is about to run. */
@@ -27,9 +27,7 @@ export interface RunHooks extends ReplayHooks {
 }
 
 /** A branch that has been run, to its end or to a failure. */
-export interface Finished {
-  file: string;
-  history: History;
+export interface Finished extends LoadedRun {
   branch: string;
   result: Result;
 }
@@ -51,7 +49,7 @@ export function templatesOf(history: History, { templates }: BranchEntry) {
 }
 
 /** What a run's operations work on. */
-export function sceneOf(host: Host, file: string, history: History, settings: RunOptions, hooks: RunHooks) {
+export function sceneOf(host: Host, file: string, history: History, settings: RunOptions, hooks: RunHooks = {}) {
   const { header } = history;
   return {
     frames: header.sampling.frames,

@@ -1,11 +1,10 @@
 // What runs need of a scene's geometry, outside any operation.
 import type { History } from '../graph/history';
-import type { OpenRun } from './editing';
 import { geometryFilesOf } from './frames';
-import { mediaOf, storeFor, type Host } from './host';
+import { mediaOf, storeFor, type Host, type LoadedRun } from './host';
 
 /** The option for today's depth and pose files. If they have gone, the run keeps the steps that it did with them. */
-export async function todaysGeometryFiles(host: Host, { file, history: { header } }: OpenRun, recorded?: string) {
+export async function todaysGeometryFiles(host: Host, { file, history: { header } }: LoadedRun, recorded?: string) {
   const { frames, geometryFiles: first } = header.sampling;
   const today = (await geometryFilesOf(() => mediaOf(file, header), frames, storeFor(host, file, header))) ?? recorded;
   return today === first ? undefined : today;

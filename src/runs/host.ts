@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { inputError } from '../errors';
 import type { Header } from '../graph/entries';
+import type { History } from '../graph/history';
 import type { ModelDirectory } from '../models/directory';
 import type { Traffic } from '../models/traffic';
 import type { ToolServer } from '../operations/remote/server';
@@ -24,6 +25,12 @@ export interface Host {
   tools?: ToolServer | undefined;
   /** Set while an evaluation runs. */
   traffic?: Traffic | undefined;
+}
+
+/** A run file, and what has been read of it. */
+export interface LoadedRun {
+  file: string;
+  history: History;
 }
 
 export const storeOf = (host: Pick<Host, 'folder'>) => new Store(join(host.folder, HOME));

@@ -2,13 +2,12 @@ import { failure } from '../errors';
 import { drawnPoints } from '../geometry/drawn-points';
 import { readCloud } from '../operations/reconstruction/load-cloud';
 import { restoreCloud } from './clouds';
-import type { OpenRun } from './editing';
-import { storeFor, type Host } from './host';
+import { storeFor, type Host, type LoadedRun } from './host';
 
 /** The points of one of a run's clouds, to be drawn. With `rebuild`, a missing cloud is made again from the media. */
 export async function pointsOf(
   host: Host,
-  { file, history }: OpenRun,
+  { file, history }: LoadedRun,
   cloud: string,
   { rebuild, signal }: { rebuild: boolean; signal?: AbortSignal | undefined },
 ) {

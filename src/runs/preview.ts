@@ -6,9 +6,8 @@ import { memoryJournal } from '../graph/history';
 import { findBranch, findVisit } from '../graph/lookup';
 import type { PendingCall } from '../graph/replay';
 import { draftBranch, type Change, type Draft } from './change';
-import type { OpenRun } from './editing';
 import { contextFor, type RunHooks } from './execute';
-import type { Host } from './host';
+import type { Host, LoadedRun } from './host';
 import { closingTools } from './tools';
 
 export interface Preview extends Forecast {
@@ -27,7 +26,7 @@ interface DryHooks extends RunHooks {
 }
 
 /** A replay of a branch that `history` has, in memory and with effects refused. It ends only if none is needed. */
-export async function replayDry(host: Host, { file, history }: OpenRun, branch: BranchEntry, hooks: DryHooks = {}) {
+export async function replayDry(host: Host, { file, history }: LoadedRun, branch: BranchEntry, hooks: DryHooks = {}) {
   const journal = memoryJournal(history);
   const gate = (call: PendingCall) => (hooks.allows?.(call) ? undefined : Promise.reject(new Refused()));
   try {
@@ -39,17 +38,17 @@ export async function replayDry(host: Host, { file, history }: OpenRun, branch: 
   return findBranch(history, branch.id);
 }
 
-export async function dryRun(host: Host, run: OpenRun, draft: Draft, hooks?: DryHooks) {
+export async function dryRun(host: Host, run: LoadedRun, draft: Draft, hooks?: DryHooks) {
   const history = run.history.scratchCopy();
   for (const entry of [...draft.texts, draft.branch]) history.apply(entry);
   return { history, branch: await replayDry(host, { ...run, history }, draft.branch, hooks) };
 }
 
 /** What a change would rerun, may rerun and would keep. It writes nothing and calls nothing. */
-export const previewChange = async (host: Host, run: OpenRun, change: Change) =>
+export const previewChange = async (host: Host, run: LoadedRun, change: Change) =>
   previewDraft(host, run, await closingTools(host, draftBranch(host, run, change)));
 
-export async function previewDraft(host: Host, run: OpenRun, draft: Draft): Promise<Preview> {
+export async function previewDraft(host: Host, run: LoadedRun, draft: Draft): Promise<Preview> {
   const { history, branch } = await dryRun(host, run, draft);
   return {
     ...forecast(history, draft.parent, branch),
@@ -60,7 +59,7 @@ export async function previewDraft(host: Host, run: OpenRun, draft: Draft): Prom
 }
 
 /** The real values of a call's template variables, or undefined if today's release no longer reaches the node. */
-export async function inputsOf(host: Host, run: OpenRun, branch: string, node: string) {
+export async function inputsOf(host: Host, run: LoadedRun, branch: string, node: string) {
   const { ref } = findVisit(findBranch(run.history, branch), node);
   const seen = new Map<string, unknown>();
   await dryRun(host, run, await draftBranch(host, run, { branch }), {

@@ -8,9 +8,8 @@ import type { PendingCall } from '../graph/replay';
 import { RULES } from '../models/spec';
 import { operationsFor } from '../operations/registry';
 import { draftBranch, type Change } from './change';
-import type { OpenRun } from './editing';
 import { optionsOf } from './execute';
-import type { Host } from './host';
+import type { Host, LoadedRun } from './host';
 import { dryRun } from './preview';
 
 export interface Rehearsal {
@@ -25,7 +24,7 @@ const ToRules = z.object({ model: z.object({ name: z.literal(RULES) }) });
 /** Only the built-in rules and instant operations run. Nothing is written, and nothing leaves the machine. */
 export async function rehearse(
   host: Host,
-  run: OpenRun,
+  run: LoadedRun,
   change: Pick<Change, 'branch' | 'edits' | 'release'>,
 ): Promise<Rehearsal> {
   const draft = await draftBranch(host, run, change);

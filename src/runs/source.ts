@@ -3,11 +3,11 @@ import { getProperty } from 'dot-prop';
 import type { Branch, Visit } from '../graph/history';
 import { errorIn } from '../operations/toolbox';
 import { jsonSchemaOf } from '../validation';
-import { editingOf, type OpenRun } from './editing';
-import type { Host } from './host';
+import { editingOf } from './editing';
+import type { Host, LoadedRun } from './host';
 
 /** The node's first editable field that has a media type. */
-export function sourceFieldOf(host: Host, run: OpenRun, branch: Branch, visit: Visit) {
+export function sourceFieldOf(host: Host, run: LoadedRun, branch: Branch, visit: Visit) {
   const editing = editingOf(host, run, branch, visit);
   const fields = Object.entries((editing && jsonSchemaOf(editing.schema).properties) ?? {});
   return fields.flatMap(([field, { contentMediaType }]) => (contentMediaType ? { field, contentMediaType } : []))[0];

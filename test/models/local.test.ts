@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ModelDirectory } from '../../src/models/directory';
-import { contextFor } from '../../src/models/llama-server';
+import { contextSizeFor } from '../../src/models/llama-server';
 import { DEFAULT_REPOSITORY, localModel } from '../../src/models/local';
 import { scratch } from '../support/environment';
 
@@ -58,8 +58,8 @@ test('what only a run file names is not loaded', async () => {
 
 test('the context has room for the frames as they are sent', () => {
   const frames = (count, width, height) => Array(count).fill({ width, height });
-  const text = contextFor([]);
-  expect(contextFor(frames(32, 1024, 768)) - text).toBeGreaterThan((32 * 1024 * 768) / 28 ** 2);
-  expect(contextFor(frames(32, 4096, 3072))).toBe(contextFor(frames(32, 1024, 768)));
-  expect(contextFor(frames(32, 64, 48)) - text).toBeGreaterThan(32 * 256);
+  const text = contextSizeFor([]);
+  expect(contextSizeFor(frames(32, 1024, 768)) - text).toBeGreaterThan((32 * 1024 * 768) / 28 ** 2);
+  expect(contextSizeFor(frames(32, 4096, 3072))).toBe(contextSizeFor(frames(32, 1024, 768)));
+  expect(contextSizeFor(frames(32, 64, 48)) - text).toBeGreaterThan(32 * 256);
 });

@@ -40,7 +40,7 @@ const operations = z.array(Definition).describe('What each operation takes and g
 const revision = Recovery.nullable().describe('What the checks found wrong last time; null at first');
 const record = z.unknown().describe("The operation's raw record");
 
-export const AskedCriterion = z.object({
+const AskedCriterion = z.object({
   criterion: z.string(),
   target: z.string(),
   concern: z.string().nullable().describe('Why a later check doubts it; null unless this is a recheck'),

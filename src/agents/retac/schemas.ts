@@ -13,7 +13,7 @@ export type Need = z.infer<typeof Need>;
 export const Requirement = Need.extend({ status: z.enum(['SUPPORTED', 'UNRESOLVED']), reason: z.string() });
 export type Requirement = z.infer<typeof Requirement>;
 
-export const Observation = z.object({
+const Observation = z.object({
   requirement_id: z.string(),
   claim: z.string(),
   objects: orEmpty(z.string()),

@@ -1,8 +1,8 @@
 // The requests that need the agents. They load on first use, so that a run is on screen before them.
 import { findBranch, findVisit } from '../../graph/lookup';
 import type { Inspection } from '../../protocol';
-import { editingOf, type OpenRun } from '../../runs/editing';
-import type { Host } from '../../runs/host';
+import { editingOf } from '../../runs/editing';
+import type { Host, LoadedRun } from '../../runs/host';
 import { inspectionOf } from '../../snapshot';
 import { jsonSchemaOf } from '../../validation';
 
@@ -11,7 +11,7 @@ export { previewChange } from '../../runs/preview';
 export { recompute } from '../../runs/recompute';
 export { rehearse } from '../../runs/rehearse';
 
-export function inspect(host: Host, run: OpenRun, branchId: string, node: string): Inspection {
+export function inspect(host: Host, run: LoadedRun, branchId: string, node: string): Inspection {
   const branch = findBranch(run.history, branchId);
   const inspection = inspectionOf(run.history, branch, node);
   try {

@@ -7,8 +7,8 @@ import { inheritEdits } from '../../graph/edits';
 import type { BranchEntry } from '../../graph/entries';
 import type { Branch } from '../../graph/history';
 import { findBranch, visitAt } from '../../graph/lookup';
-import { editingOf, editsFor, type OpenRun } from '../../runs/editing';
-import type { Host } from '../../runs/host';
+import { editingOf, editsFor } from '../../runs/editing';
+import type { Host, LoadedRun } from '../../runs/host';
 import { readText } from '../../storage/files';
 import { brief } from '../../text';
 import { parseInput } from '../../validation';
@@ -62,7 +62,7 @@ export function dueIn(branch: Branch, waiting: readonly Correction[]) {
 export const uncorrected = (id: string) => id.replace(/\+oracle-\d+$/, '');
 
 /** The child of `parent` that holds the corrections that are due, and those that still wait. */
-export function corrected(host: Host, run: OpenRun, parent: Branch, waiting: readonly Correction[], step: number) {
+export function corrected(host: Host, run: LoadedRun, parent: Branch, waiting: readonly Correction[], step: number) {
   const due = dueIn(parent, waiting);
   const settings = due.flatMap((correction) => {
     const { value } = correction;

@@ -4,8 +4,7 @@ import { costOf } from '../../graph/cost';
 import type { Result } from '../../graph/entries';
 import type { Branch, History } from '../../graph/history';
 import { TRIES } from '../../models/endpoint/endpoint-model';
-import type { OpenRun } from '../../runs/editing';
-import type { Host } from '../../runs/host';
+import type { Host, LoadedRun } from '../../runs/host';
 import { replayDry } from '../../runs/preview';
 import { brief } from '../../text';
 import type { Question } from '../benchmark';
@@ -63,7 +62,7 @@ export function unanswered(unit: Unit, variant: Variant, note: string | undefine
 
 export async function outcomeOf(
   host: Host,
-  run: OpenRun,
+  run: LoadedRun,
   unit: Unit,
   variant: Variant,
   branch: Branch,
@@ -101,7 +100,7 @@ export async function outcomeOf(
 }
 
 /** How the branch would have ended with a smaller budget. It made every call that this takes, so nothing runs. */
-async function withBudget(host: Host, { file, history }: OpenRun, branch: Branch, budget: number) {
+async function withBudget(host: Host, { file, history }: LoadedRun, branch: Branch, budget: number) {
   const results = new Map(history.results);
   for (const { key, value, effect } of provisional(history, branch))
     results.set(key, { value, call: effect?.call ?? '', branch: branch.id });

@@ -9,8 +9,7 @@ import type { BranchEntry } from '../../graph/entries';
 import { forecast } from '../../graph/forecast';
 import { History, isFinished, type Branch, type Call } from '../../graph/history';
 import { visitAt } from '../../graph/lookup';
-import type { OpenRun } from '../../runs/editing';
-import { storeOf, type Host } from '../../runs/host';
+import { storeOf, type Host, type LoadedRun } from '../../runs/host';
 import { replayDry } from '../../runs/preview';
 import { admit } from '../../runs/settings';
 import { closingTools } from '../../runs/tools';
@@ -110,7 +109,7 @@ function isAdmitted({ agent, question: { text, choices } }: Unit, { options }: V
 }
 
 /** The calls of one run by their key, since variants share them, each with its counterpart in the earlier run. */
-async function callsOf(host: Host, experiment: Experiment, run: OpenRun, entries: BranchEntry[], sources: History[]) {
+async function callsOf(host: Host, experiment: Experiment, run: LoadedRun, entries: BranchEntry[], sources: History[]) {
   const calls = {
     will: new Map<string, Call | undefined>(),
     may: new Map<string, Call | undefined>(),

@@ -11,7 +11,7 @@ export interface Refusal {
 }
 
 /** Request fields that some models refuse, and that a reply can do without. */
-export const DISPENSABLE = ['max_tokens', 'temperature', 'top_p', 'seed', 'response_format'] as const;
+const DISPENSABLE = ['max_tokens', 'temperature', 'top_p', 'seed', 'response_format'] as const;
 
 export function refusedField({ status, detail }: Refusal, sent: object) {
   if (status !== 400 && status !== 422) return undefined;

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Frame } from '../../frame';
 import type { Usage } from '../../graph/entries';
 import { sum } from '../../lists';
-import type { Connection } from '../spec';
+import { pixelsSent, type Connection } from '../spec';
 
 const Tokens = z.int().nonnegative().nullish().catch(null);
 const Text = z.string().nullish().catch(null);
@@ -90,9 +90,6 @@ export function droppedFrames(completion: Completion, frames: readonly Frame[], 
   const tokens = completion.usage?.prompt_tokens;
   if (!tokens) return false;
   const ollama = ollamaPort || completion.system_fingerprint === 'fp_ollama';
-  const least = ({ width, height }: Frame) => {
-    const scale = Math.min(1, longSide / Math.max(width, height));
-    return ollama ? 0.9 * Math.min(256, (width * height * scale ** 2) / 32 ** 2) : 8;
-  };
+  const least = (frame: Frame) => (ollama ? 0.9 * Math.min(256, pixelsSent(frame, longSide) / 32 ** 2) : 8);
   return tokens < sum(frames.map(least));
 }

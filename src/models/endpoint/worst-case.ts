@@ -1,7 +1,7 @@
 import type { Frame } from '../../frame';
 import type { Usage } from '../../graph/entries';
 import { sum } from '../../lists';
-import type { Connection } from '../spec';
+import { pixelsSent, type Connection } from '../spec';
 import type { Exchange } from './endpoint';
 import { priced } from './reply';
 
@@ -17,10 +17,7 @@ export function worstCase(
   const texts = messages.flatMap(({ content }) =>
     typeof content === 'string' ? content : (content ?? []).map((part) => ('text' in part ? part.text : '')),
   );
-  const tokensOf = ({ width, height }: Frame) => {
-    const scale = Math.min(1, imageSize / Math.max(width, height));
-    return LABEL_TOKENS + Math.max(2048, Math.ceil((width * height * scale ** 2) / 14 ** 2));
-  };
+  const tokensOf = (frame: Frame) => LABEL_TOKENS + Math.max(2048, Math.ceil(pixelsSent(frame, imageSize) / 14 ** 2));
   const written = sum([...texts, JSON.stringify(schema)].map((text) => Buffer.byteLength(text)));
   const input = TEMPLATE_TOKENS + written + sum(frames.map(tokensOf));
   return priced({ input, cached: 0, output: spec.maxTokens ?? 0 }, prices);

@@ -1,6 +1,4 @@
-import pLimit, { type LimitFunction } from 'p-limit';
 import type { Frame } from '../../frame';
-import type { Worker } from '../../worker/client';
 import {
   framesIn,
   type Operation,
@@ -8,6 +6,7 @@ import {
   type OperationResult,
   type OperationSettings,
 } from '../operation';
+import { inTurn } from '../turns';
 import { DETR, OWLV2 } from './checkpoints';
 import type { Detector, Find, Search } from './detector';
 import { detr } from './detr';
@@ -84,15 +83,6 @@ async function detect(args: DetectionArgs, detectors: Detector[], context: Opera
   return setbacks.length > 0 ? { ...result, setback: setbacks.join(' ') } : result;
 }
 
-// Steps that run together take turns, so that the second finds the first one's frames in the cache.
-const turns = new WeakMap<Worker, LimitFunction>();
-
-function inTurn<T>(worker: Worker, task: () => Promise<T>) {
-  const limit = turns.get(worker) ?? pLimit(1);
-  turns.set(worker, limit);
-  return limit(task);
-}
-
 /** `detectors` are in order of preference: `auto` gives each name to the first that takes it. */
 export const detectionWith = (detectors: Detector[]): Operation<DetectionArgs, DetectionRecord> => ({
   name: 'object_detection',
@@ -111,7 +101,8 @@ export const detectionWith = (detectors: Detector[]): Operation<DetectionArgs, D
       threshold: box_threshold ?? detector.defaultThreshold,
     }));
   },
-  run: (args, context) => inTurn(context.worker, () => detect(args, detectors, context)),
+  // Steps that run together take turns, so that the second finds the first one's frames in the cache.
+  run: (args, context) => inTurn(context.worker, context.signal, () => detect(args, detectors, context)),
   framesToRead,
   summarize: summarizeRecord,
   credit: creditBoxes,

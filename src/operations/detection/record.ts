@@ -1,6 +1,5 @@
 import * as z from 'zod';
-
-const FrameId = z.int().positive();
+import { FrameId } from '../../frame';
 
 export const DetectionArgs = z.strictObject({
   objects: z

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { FrameId } from '../../frame';
 import { showLength } from '../../geometry/lengths';
 import { Motion, motionBetween } from '../../geometry/motion';
 import { cameraPose } from '../../geometry/poses';
@@ -7,7 +8,6 @@ import { norm } from '../../geometry/vectors';
 import { refuse, spatial } from '../spatial/define';
 import { camerasOf } from '../reconstruction/record';
 import { GeometryStep } from '../spatial/localize';
-import { FrameId } from '../spatial/solids';
 
 const turn = (degrees: number, positive: string, negative: string) =>
   `${Math.abs(degrees).toFixed(0)}° ${degrees < 0 ? negative : positive}`;

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { toCamera } from '../../geometry/cameras';
 import { Space } from '../../geometry/space';
 import { pointAt } from '../../geometry/vectors';
-import { evenlySpaced } from '../../lists';
+import { evenlySpaced, thinned } from '../../lists';
 import type { Operation, OperationContext } from '../operation';
 import { MOGE, SCALING_FRAMES } from '../reconstruction/checkpoints';
 import { loadCloud } from '../reconstruction/load-cloud';
@@ -28,16 +28,14 @@ async function soundingsOf(geometry: ReconstructionRecord, context: OperationCon
     const [frame, points] = [frames.find((one) => one.id === id), cloud.frames.find((one) => one.frame === id)];
     return frame && points?.pixels.length ? { ...points, frame, extrinsics } : [];
   });
-  return evenlySpaced(views.length, SCALING_FRAMES)
-    .flatMap((index) => views[index] ?? [])
-    .map(({ frame, extrinsics, pixels, positions }) => ({
-      frame,
-      depths: evenlySpaced(pixels.length / 2, MOST_DEPTHS).map((at) => ({
-        x: pixels[2 * at] ?? 0,
-        y: pixels[2 * at + 1] ?? 0,
-        depth: toCamera(extrinsics, pointAt(positions, at))[2],
-      })),
-    }));
+  return thinned(views, SCALING_FRAMES).map(({ frame, extrinsics, pixels, positions }) => ({
+    frame,
+    depths: evenlySpaced(pixels.length / 2, MOST_DEPTHS).map((at) => ({
+      x: pixels[2 * at] ?? 0,
+      y: pixels[2 * at + 1] ?? 0,
+      depth: toCamera(extrinsics, pointAt(positions, at))[2],
+    })),
+  }));
 }
 
 export const metricScale: Operation<z.infer<typeof Args>, z.infer<typeof Scale>> = {

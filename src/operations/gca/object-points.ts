@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { thinned } from '../../geometry/boxes';
+import { FrameId } from '../../frame';
 import { Extrinsics, Vec3 } from '../../geometry/space';
+import { thinned } from '../../lists';
 import { count } from '../../text';
 import { plainName } from '../detection/coco';
 import { Box } from '../detection/record';
@@ -8,7 +9,7 @@ import { refuse, spatial } from '../spatial/define';
 import { camerasOf } from '../reconstruction/record';
 import { DetectionStep, GeometryStep, locate } from '../spatial/localize';
 import { candidatesFor, subjects, Subjects } from '../spatial/places';
-import { boxShape, FrameId, Instance, pointsOf, Solid } from '../spatial/solids';
+import { boxShape, Instance, pointsOf, Solid } from '../spatial/solids';
 
 /** Records go into run files and into code, where a sample serves. */
 const MOST_POINTS = 200;

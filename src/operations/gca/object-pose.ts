@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { FrameId } from '../../frame';
 import { faceAxes } from '../../geometry/faces';
 import { cameraPose, levelPose, Pose } from '../../geometry/poses';
 import { add, angleBetween, negate, radians, scale, subtract } from '../../geometry/vectors';
@@ -6,7 +7,6 @@ import { ShownFrames, type Role } from '../../models/role';
 import { framesIn } from '../operation';
 import { byReference, refuse, spatial, upIn } from '../spatial/define';
 import { Subjects } from '../spatial/places';
-import { FrameId } from '../spatial/solids';
 import template from './facing.md';
 import { ObjectPoints } from './object-points';
 

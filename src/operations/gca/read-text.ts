@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { FrameId } from '../../frame';
 import { ShownFrames, type Role } from '../../models/role';
 import { brief } from '../../text';
 import { Box } from '../detection/record';
@@ -15,7 +16,7 @@ export const readerRole: Role<{ frames: z.infer<typeof ShownFrames> }, z.infer<t
 };
 
 const Args = z.strictObject({
-  frame_ids: z.array(z.int().positive()).length(1).describe('The one frame to read.'),
+  frame_ids: z.array(FrameId).length(1).describe('The one frame to read.'),
   box: Box.optional().describe('[x0, y0, x1, y1] in pixels, as a detection gives it. Default: the whole frame.'),
 });
 const Read = z.object({

@@ -1,5 +1,5 @@
 import type { Shape } from '../../graph/figures';
-import { evenlySpaced, unique } from '../../lists';
+import { thinned, unique } from '../../lists';
 import { count } from '../../text';
 import type { Operation, OperationContext } from '../operation';
 import { camerasOf, ReconstructionArgs, ReconstructionRecord } from './record';
@@ -23,16 +23,16 @@ export async function reconstructFrames(
   if ('error' in record) return { record, ...(setback !== undefined && { setback }) };
   const asked = frame_ids ? unique(frame_ids) : record.frame_ids;
   const most = context.settings.preset === 'paper' ? MOST_IN_PAPER : asked.length;
-  const ids = evenlySpaced(asked.length, most).flatMap((index) => asked[index] ?? []);
+  const ids = [...thinned(asked, most)];
   const chosen = <T>(cameras: (T | null)[]) => ids.map((id) => cameras[record.frame_ids.indexOf(id)] ?? null);
-  const thinned = `It takes ${most} frames at most: these are spread evenly over the ${asked.length} asked for.`;
+  const note = `It takes ${most} frames at most: these are spread evenly over the ${asked.length} asked for.`;
   return {
     record: {
       ...record,
       frame_ids: ids,
       camera_extrinsics: chosen(record.camera_extrinsics),
       camera_intrinsics: chosen(record.camera_intrinsics),
-      notes: ids.length < asked.length ? [...record.notes, thinned] : record.notes,
+      notes: ids.length < asked.length ? [...record.notes, note] : record.notes,
     },
   };
 }

@@ -1,8 +1,8 @@
 // The whole scene, from the first source that is to be had, once.
 import * as z from 'zod';
-import { cancelled } from '../../errors';
 import { CLOUD_EXTENSION } from '../../geometry/cloud';
 import type { OperationContext, OperationResult } from '../operation';
+import { inTurn } from '../turns';
 import { CODE_VERSION } from './operation';
 import { ReconstructionRecord } from './record';
 import { Absent, Unavailable, type Source } from './source';
@@ -12,25 +12,6 @@ const KIND = 'reconstruction';
 
 const Outcome = z.union([ReconstructionRecord, z.strictObject({ error: z.string() })]);
 type Outcome = z.infer<typeof Outcome>;
-
-const lastInLine = new Map<string, Promise<unknown>>();
-
-/** Work of one name takes turns, so that the rest find the first's result, or go on with it if that was cancelled. */
-export async function inTurn<T>(name: string, signal: AbortSignal | undefined, work: () => Promise<T>) {
-  const turn = (lastInLine.get(name) ?? Promise.resolve()).then(() => {
-    if (signal?.aborted) throw cancelled();
-    return work();
-  });
-  const ended: Promise<unknown> = turn
-    .catch(() => undefined)
-    .then(() => lastInLine.get(name) === ended && lastInLine.delete(name));
-  lastInLine.set(name, ended);
-  return new Promise<T>((resolve, reject) => {
-    const cancel = () => reject(cancelled());
-    signal?.addEventListener('abort', cancel);
-    void turn.then(resolve, reject).finally(() => signal?.removeEventListener('abort', cancel));
-  });
-}
 
 async function once(key: unknown, { store, signal }: OperationContext, make: () => Promise<Outcome>) {
   return inTurn(store.cachePath(KIND, key), signal, async () => {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { Digest } from '../../frame';
+import { Digest, FrameId } from '../../frame';
 import { Extrinsics, Intrinsics, Space } from '../../geometry/space';
 
 export const ReconstructionArgs = z.strictObject({
-  frame_ids: z.array(z.int().positive()).min(1).optional().describe('The frames to place. Default: all of them.'),
+  frame_ids: z.array(FrameId).min(1).optional().describe('The frames to place. Default: all of them.'),
 });
 export type ReconstructionArgs = z.infer<typeof ReconstructionArgs>;
 
@@ -12,7 +12,7 @@ export const ReconstructionRecord = z.object({
   ...Space.shape,
   cloud: Digest.describe('Names the points of the scene, for other operations.'),
   metric_scale: z.number().positive().nullable().describe('Metres per unit of the source, already applied; or null.'),
-  frame_ids: z.array(z.int().positive()),
+  frame_ids: z.array(FrameId),
   camera_extrinsics: z
     .array(Extrinsics.nullable())
     .describe('World to camera, for each of frame_ids; null for a frame that could not be placed.'),

@@ -4,7 +4,7 @@ import { GIVEN, Vec3 } from '../../geometry/space';
 import { add, cross, dot, flatten, moved, norm, subtract, type ObserverPoint } from '../../geometry/vectors';
 import type { Shape } from '../../graph/figures';
 import { refuse, spatial, upOf } from './define';
-import { axesShape, isObserverFrame, observerAt, OWN_POSE, Pose, poseOf } from './observer';
+import { axesShape, isObserverFrame, observerAt, OWN_POSE, ObserverPose, poseOf } from './observer';
 import { aboutSubjects, Names, Place, subjects, Subjects, theOne, Up } from './places';
 
 const back_angle = z
@@ -29,7 +29,7 @@ function directionOf(point: ObserverPoint, backAngle: number) {
   return { ...wordsFor(turn, backAngle), turn_angle_deg: turn, back_angle: backAngle };
 }
 
-function shapesOf(pose: z.infer<typeof Pose>, { target, turn_angle_deg }: Direction, name?: string): Shape[] {
+function shapesOf(pose: z.infer<typeof ObserverPose>, { target, turn_angle_deg }: Direction, name?: string): Shape[] {
   const level = flatten(subtract(target, pose.position), pose.up);
   const [from, to] = [moved(pose.position, pose.forward, norm(level)), add(pose.position, level)];
   const label = `${Math.abs(turn_angle_deg).toFixed(0)}° ${wordsFor(turn_angle_deg).side}`;
@@ -54,7 +54,7 @@ export const computeRelDir = spatial({
   name: 'compute_rel_dir',
   description: "Which way a target lies for an observer. Take `forward` from observer_pose's record.",
   args: { target: Place, observer: Place, forward: Vec3, right: Vec3.optional(), up: Up, back_angle, locations: Names },
-  fields: { ...Direction.shape, pose: Pose.meta({ unlisted: true }), ...Subjects },
+  fields: { ...Direction.shape, pose: ObserverPose.meta({ unlisted: true }), ...Subjects },
   async measure({ target, observer, forward, right, up, back_angle, locations }, surroundings) {
     const [to, at] = [await theOne(target, locations, surroundings), await theOne(observer, locations, surroundings)];
     const implied = right && !surroundings.space.gravity ? cross(right, forward) : undefined;

@@ -1,9 +1,10 @@
 import { median } from 'simple-statistics';
 import * as z from 'zod';
-import { boundsAlong, boxBetween, perAxis, uprightBox, WORLD_AXES } from '../../geometry/boxes';
+import { boundsAlong, boxBetween, perAxis, uprightBox } from '../../geometry/boxes';
 import { findFloor } from '../../geometry/floor';
 import { objectPoints, pointsInRectangle } from '../../geometry/object-points';
 import type { Rectangle, View } from '../../geometry/patch';
+import { WORLD_AXES } from '../../geometry/vectors';
 import { groupBy, unique } from '../../lists';
 import { count } from '../../text';
 import { DetectionRecord, notDetected, notSearched, USER } from '../detection/record';

@@ -1,17 +1,16 @@
 // Standing somewhere in the scene, and seeing it from there or from above.
 import * as z from 'zod';
-import { WORLD_AXES } from '../../geometry/boxes';
 import { toObserver, type Observer } from '../../geometry/directions';
 import { Vec3, type Space } from '../../geometry/space';
-import { alongAxes, fromAxes, groundAxes, subtract, uprightAxes } from '../../geometry/vectors';
+import { alongAxes, fromAxes, groundAxes, subtract, uprightAxes, WORLD_AXES } from '../../geometry/vectors';
 import { digestOf } from '../../graph/digest';
 import type { Shape } from '../../graph/figures';
 import { count } from '../../text';
 import { byReference, refuse, spatial, upOf } from './define';
 import { aboutSubjects, Names, Place, placesIn, Points, subjects, Subjects, theOne, Up } from './places';
 
-export const Pose = z.object({ position: Vec3, forward: Vec3, right: Vec3, up: Vec3 });
-type Pose = z.infer<typeof Pose>;
+export const ObserverPose = z.object({ position: Vec3, forward: Vec3, right: Vec3, up: Vec3 });
+type ObserverPose = z.infer<typeof ObserverPose>;
 
 export const observerAt = (position: Vec3, forward: Vec3, up: Vec3): Observer => ({
   position,
@@ -22,9 +21,14 @@ export const observerAt = (position: Vec3, forward: Vec3, up: Vec3): Observer =>
     ),
 });
 
-export const poseOf = ({ position, axes: [right, forward, up] }: Observer): Pose => ({ position, forward, right, up });
+export const poseOf = ({ position, axes: [right, forward, up] }: Observer): ObserverPose => ({
+  position,
+  forward,
+  right,
+  up,
+});
 
-export const axesShape = ({ position, right, forward, up }: Pose, label = 'observer'): Shape => ({
+export const axesShape = ({ position, right, forward, up }: ObserverPose, label = 'observer'): Shape => ({
   kind: 'axes',
   origin: position,
   axes: [right, forward, up],
@@ -42,7 +46,7 @@ export const observerPose = spatial({
   name: 'observer_pose',
   description: 'The pose of someone who stands at one place and faces another, level with the ground.',
   args: { observer: Place, facing: Place, locations: Names, up: Up },
-  fields: { ...Pose.shape, faced: Vec3.meta({ unlisted: true }), ...Subjects },
+  fields: { ...ObserverPose.shape, faced: Vec3.meta({ unlisted: true }), ...Subjects },
   async measure({ observer, facing, locations, up }, surroundings) {
     const [at, faced] = [
       await theOne(observer, locations, surroundings),
@@ -65,7 +69,7 @@ const Labels = z.array(z.string()).describe('The object of each point.');
 export const projectToObserver = spatial({
   name: 'project_to_observer',
   description: "Points in an observer's own coordinate frame, which cannot be combined with the world's.",
-  args: { points: Points, pose: byReference(Pose).describe('The record of observer_pose.') },
+  args: { points: Points, pose: byReference(ObserverPose).describe('The record of observer_pose.') },
   fields: { observer_coordinates: z.array(Vec3).describe('Each [right, forward, up].'), objects: Labels },
   measure({ points, pose }, { space }) {
     const observer = observerAt(pose.position, pose.forward, pose.up);

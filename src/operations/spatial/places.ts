@@ -1,12 +1,13 @@
 // Arguments that name a place or an object, and what they come to.
 import * as z from 'zod';
+import { FrameId } from '../../frame';
 import { Vec3 } from '../../geometry/space';
 import { unique } from '../../lists';
 import { count } from '../../text';
 import { plainName } from '../detection/coco';
 import { byReference, refuse, shownAs, type Surroundings } from './define';
 import { doubtAbout, isDoubtful, isRareBeside, sift } from './sifting';
-import { FrameId, instancesOf, Missing, Solid, Unplaced, type Instance } from './solids';
+import { instancesOf, Missing, Solid, Unplaced, type Instance } from './solids';
 
 /** Pairs of them are compared, so the cost grows with the square. */
 export const MOST_SOLIDS = 2000;

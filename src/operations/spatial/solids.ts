@@ -1,16 +1,16 @@
 // Objects in 3D as records hold them, and how one frame's locations become objects.
 import * as z from 'zod';
-import { axesAt, indicesIn, shareWithin, thinned, WORLD_AXES, type OrientedBox } from '../../geometry/boxes';
+import { FrameId } from '../../frame';
+import { axesAt, indicesIn, shareWithin, type OrientedBox } from '../../geometry/boxes';
 import type { Cloud } from '../../geometry/cloud';
 import { boxAround, groupSightings, typicalOf } from '../../geometry/sightings';
 import { Vec3, type Space } from '../../geometry/space';
-import { distance, dot, norm, pointAt } from '../../geometry/vectors';
+import { distance, dot, norm, pointAt, WORLD_AXES } from '../../geometry/vectors';
 import type { Shape } from '../../graph/figures';
-import { groupBy, unique } from '../../lists';
+import { groupBy, thinned, unique } from '../../lists';
 import { upIn, type Surroundings } from './define';
 
 const Size = z.number().nonnegative();
-export const FrameId = z.int().positive();
 
 const Axes = z
   .tuple([Vec3, Vec3, Vec3])

@@ -1,8 +1,9 @@
 // Conditions, watches and the console: comparisons of node paths and literals. Nothing is run as JavaScript.
 import { Liquid } from 'liquidjs';
 import { inputError } from '../../errors';
+import { isContainer } from '../../json';
 import { brief } from '../../text';
-import { isContainer, type Found, type Outlook } from './outlook';
+import type { Found, Outlook } from './outlook';
 
 const MAX_LENGTH = 2000;
 const liquid = new Liquid({ jsTruthy: true });

@@ -3,6 +3,7 @@ import { withEdits } from '../../graph/edits';
 import type { Edit } from '../../graph/entries';
 import type { Visit } from '../../graph/history';
 import { effectsBehind, visitAt } from '../../graph/lookup';
+import { isContainer } from '../../json';
 import { brief } from '../../text';
 import type { Walk } from './course';
 import { END, type Place } from './places';
@@ -13,9 +14,6 @@ export interface Found {
   expression: string;
   home?: { visit: Visit; path: string[] } | undefined;
 }
-
-export const isContainer = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null;
 
 export function fieldOf({ value, expression, home }: Found, field: string): Found {
   const inner = `${expression}.${field}`;

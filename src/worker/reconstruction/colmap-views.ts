@@ -1,7 +1,6 @@
 // From COLMAP's models to the sampled frames' views.
 import { parse } from 'node:path/posix';
-import { project, toCamera } from '../../geometry/cameras';
-import type { Shot } from '../../geometry/depth';
+import { pixelShowing, type Shot } from '../../geometry/depth';
 import type { Vec3 } from '../../geometry/space';
 import { groupBy } from '../../lists';
 import { notesOn, type Fault, type Survey, type View } from '../../operations/reconstruction/source';
@@ -23,10 +22,8 @@ export interface ColmapJob {
 function shotOf({ seen, ...image }: ModelImage, nearby: Vec3[]): Shot {
   const own = new Set(seen.map(({ point }) => point));
   const borrowed = [...new Set(nearby)].flatMap((point) => {
-    const inCamera = toCamera(image.extrinsics, point);
-    const [x, y] = project(image.intrinsics, inCamera);
-    const isInView = inCamera[2] > 0 && x >= 0 && x < image.width && y >= 0 && y < image.height;
-    return isInView && !own.has(point) ? { x, y, point } : [];
+    const pixel = pixelShowing(image, point);
+    return pixel && !own.has(point) ? { ...pixel, point } : [];
   });
   const all = [...seen, ...borrowed];
   const positions = Float32Array.from(all.flatMap(({ point }) => point));

@@ -10,7 +10,7 @@ import { TEXT } from './network';
 const MOST_TOKENS = 16;
 
 /** CLIP's tokenizer. The start and end marks are added by id, so the same letters in a name stay text. */
-export function clipTokenizer(vocabJson: string, mergesText: string) {
+function clipTokenizer(vocabJson: string, mergesText: string) {
   const vocab = z.record(z.string(), z.int()).parse(JSON.parse(vocabJson));
   const marks = z.tuple([z.int(), z.int()]).parse([vocab['<|startoftext|>'], vocab['<|endoftext|>']]);
   const merges = mergesText.trim().split('\n').slice(1);

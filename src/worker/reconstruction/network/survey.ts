@@ -1,6 +1,6 @@
 import { median } from 'simple-statistics';
 import { gridOver, type Size } from '../../../geometry/depth';
-import { evenlySpaced } from '../../../lists';
+import { thinned } from '../../../lists';
 import { SCALING_FRAMES } from '../../../operations/reconstruction/checkpoints';
 import { notesOn, type Fault, type Survey } from '../../../operations/reconstruction/source';
 import type { Report } from '../../api';
@@ -33,8 +33,7 @@ async function placeFrames(network: Network, frames: StoredFrame[], size: Size, 
 
 /** Metres per unit, by each of a few frames. */
 function scalesOf(network: Network, stretch: Placed[], size: Size, report: Report) {
-  const chosen = evenlySpaced(stretch.length, SCALING_FRAMES).flatMap((index) => stretch[index] ?? []);
-  const soundings = chosen.map((one) => ({
+  const soundings = thinned(stretch, SCALING_FRAMES).map((one) => ({
     frame: one.frame,
     size,
     depths: gridOver(size).flatMap(([x, y], i) => (one.marks[i] ? { x, y, depth: depthIn(one, one.marks[i]) } : [])),

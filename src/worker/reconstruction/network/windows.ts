@@ -1,7 +1,7 @@
 // A long walk is placed a few frames at a time, and each window is joined to the last by the frames that they share.
 import { median } from 'simple-statistics';
-import { fromCamera, project, toCamera, unproject } from '../../../geometry/cameras';
-import { gridOver, isKnown, shotOf, type Shot } from '../../../geometry/depth';
+import { fromCamera, toCamera, unproject } from '../../../geometry/cameras';
+import { gridOver, isKnown, pixelShowing, shotOf, type Shot } from '../../../geometry/depth';
 import { carryCamera, carryPoint, carryPoints, fitRobustly, type Similarity } from '../../../geometry/similarity';
 import type { WorldPoint } from '../../../geometry/vectors';
 import { evenlySpaced } from '../../../lists';
@@ -68,10 +68,5 @@ const LEAST_OVERLAP = 0.03;
 /** Whether some of one frame's points are in the other's view. */
 export function overlaps({ marks }: Placed, { shot }: Placed) {
   const some = marks.filter((mark, i): mark is WorldPoint => mark !== undefined && i % 7 === 0);
-  const inView = some.filter((mark) => {
-    const point = toCamera(shot.extrinsics, mark);
-    const [x, y] = project(shot.intrinsics, point);
-    return point[2] > 0 && x >= 0 && x < shot.width && y >= 0 && y < shot.height;
-  });
-  return inView.length > LEAST_OVERLAP * some.length;
+  return some.filter((mark) => pixelShowing(shot, mark)).length > LEAST_OVERLAP * some.length;
 }
