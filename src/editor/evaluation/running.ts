@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import * as vscode from 'vscode';
 import { summaryOf } from '../../evaluation/reports/summary';
 import { evaluate } from '../../evaluation/running/evaluate';
 import { describeQuote, quote, repeating } from '../../evaluation/running/quote';
