@@ -20,10 +20,7 @@ export const sum = (numbers: readonly number[]) => numbers.reduce((total, number
 /** Indexes by the benchmarks' rule: the first, the last, and even steps between them, rounded down. */
 export function evenlySpaced(length: number, count: number) {
   const taken = Math.min(length, count);
-  const indexes: number[] = [];
-  // `Array.from` is several times slower, and placing a box comes here often.
-  for (let i = 0; i < taken; i++) indexes.push(i === 0 ? 0 : Math.floor((i * (length - 1)) / (taken - 1)));
-  return indexes;
+  return Array.from({ length: taken }, (_, i) => (i === 0 ? 0 : Math.floor((i * (length - 1)) / (taken - 1))));
 }
 
 /** No more than `most` of the items, evenly spread. */

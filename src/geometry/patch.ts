@@ -80,9 +80,8 @@ export class Patch {
     }
 
     this.grid = new Array<Cell | undefined>(total).fill(undefined);
-    for (let index = 0; index < total; index++) {
-      const at = nearest[index] ?? -1;
-      if (at < 0) continue;
+    nearest.forEach((at, index) => {
+      if (at < 0) return;
       const x = pixels[2 * at] ?? NaN;
       const y = pixels[2 * at + 1] ?? NaN;
       const inside = x >= x0 && x <= x1 && y >= y0 && y <= y1;
@@ -90,7 +89,7 @@ export class Patch {
       const cell = { index, point, level: up ? dot(point, up) : NaN, x, y, depth: depths[index] ?? NaN, inside };
       this.cells.push(cell);
       this.grid[index] = cell;
-    }
+    });
     this.neighbours = [1, columns - 1, columns, columns + 1].flatMap((offset) => [offset, -offset]);
     this.width = size / intrinsics[0][0];
   }
