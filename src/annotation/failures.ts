@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { inputError } from '../errors';
 import type { Evaluation, Outcome } from '../evaluation/format';
 import { slotOf } from '../evaluation/read';
+import { orderedOutcomes } from '../evaluation/reports/listing';
 import { stratified } from '../evaluation/running/choosing';
 import { isWrong } from '../evaluation/scoring';
 import { listed } from '../text';
@@ -17,23 +18,17 @@ export interface Choice {
   questions?: string[] | undefined;
 }
 
-/** In the manifest's order, not the order of finishing, so that every annotator gets the same. */
-export function runsOf({ folder, manifest, outcomes }: Evaluation, choice: Choice = {}): EvaluatedRun[] {
+/** In the same order for every annotator. */
+export function runsOf(evaluation: Evaluation, choice: Choice = {}): EvaluatedRun[] {
+  const { folder, manifest } = evaluation;
   const variants = manifest.variants.map(({ name }) => name);
   if (choice.variant !== undefined && !variants.includes(choice.variant))
     throw inputError(`${folder} has no variant "${choice.variant}".`, `It has ${listed(variants)}.`);
-  const ranks = new Map(manifest.questions.map((id, index) => [id, index]));
   const wanted = choice.questions && new Set(choice.questions);
-  return outcomes
+  return orderedOutcomes(evaluation)
     .filter(({ variant, question }) => variant === (choice.variant ?? variant) && (wanted?.has(question) ?? true))
     .flatMap(({ run, question, task, variant, trial, branch, score }) =>
       run === null ? [] : { file: join(folder, run), question, task, variant, trial, branch, score },
-    )
-    .sort(
-      (a, b) =>
-        (ranks.get(a.question) ?? 0) - (ranks.get(b.question) ?? 0) ||
-        variants.indexOf(a.variant) - variants.indexOf(b.variant) ||
-        a.trial - b.trial,
     );
 }
 

@@ -49,7 +49,7 @@ function nodeLines(node: NodeView, { checks }: RunView, width: number) {
 }
 
 export function runLines(file: string, view: RunView) {
-  const { question, choices, branch, branches, cost, edits, warnings, stages } = view;
+  const { question, choices, branch, branches, cost, edits, warnings, stages, truth } = view;
   const nodes = view.nodes.filter(({ parent, state }) => !parent || state === 'failed');
   const width = Math.max(0, ...nodes.map(({ id, from }) => id.length + (from ? 2 : 0)));
   // Steps run together, so the order in the file is not the order to read them in.
@@ -75,6 +75,7 @@ export function runLines(file: string, view: RunView) {
       `${style('bold', spellAnswer(branch.result?.answer, choices))}  ${style(colour, branch.status)}  ${style('dim', `(${branch.madeBy})`)}`,
     ),
     row('', printable(branch.result?.note ?? STATUS_MEANING[branch.status])),
+    ...(truth?.answer ? [row('Truth', printable(spellAnswer(truth.answer, choices)))] : []),
     row('Cost', `${describeCost(cost.total)}; ${count(branch.result?.recoveries ?? 0, 'recovery', 'recoveries')}`),
     ...(branch.parent === null ? [] : [row('New', describeCost(cost.new))]),
     ...edits.map(({ node, path, value, stale }) =>

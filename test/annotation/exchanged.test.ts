@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { planBlame } from '../../src/annotation/blame/blame';
 import { DEFAULT_TAXONOMY, defaultStage } from '../../src/annotation/taxonomy';
 import { runAsHtml } from '../../src/exchange/html/page';
 import { elsewhere } from '../exchange/support';
@@ -18,12 +19,17 @@ test("another tool's trace is labelled, and keeps its labels when it is imported
   expect(labels.on(again.history, again.branch)).toMatchObject([{ target: { node: 'count@0' }, stage: 'operation' }]);
 });
 
+test('blame says that a trace cannot be recomputed', async () => {
+  const [{ history }] = await elsewhere().take(TRACE);
+  expect(() => planBlame(history, { truth: 'A' })).toThrow(/imported from a trace/);
+});
+
 test('an exported page has the labels, as text, and lets nobody add one', async () => {
   const { host, take } = elsewhere();
   const [{ file, history, branch }] = await take(TRACE);
   const note = '</script><b>';
   workspace(host.folder).labels.add(ONE, { history, branch, node: 'count' }, firstError('operation', null, { note }));
-  const { html } = await runAsHtml(host, file, { dist: join(ROOT, 'dist') });
+  const { content: html } = await runAsHtml(host, file, join(ROOT, 'dist'));
   const { annotator, labels } = JSON.parse(/<script id="run".*?>(.*?)<\/script>/.exec(html)[1]).annotations[branch.id];
   expect(annotator).toBeUndefined();
   expect(labels).toMatchObject([{ mine: false, target: { node: 'count@0' }, finding: { note } }]);

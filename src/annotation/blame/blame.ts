@@ -3,6 +3,7 @@ import { inputError } from '../../errors';
 import { isFinished, type Branch, type History, type Visit } from '../../graph/history';
 import { findBranch } from '../../graph/lookup';
 import { sum } from '../../lists';
+import { agentOf } from '../../runs/agent';
 import { modelsOf, requireEndpoints } from '../../runs/casting';
 import { optionsOf, type RunHooks } from '../../runs/execute';
 import type { Host } from '../../runs/host';
@@ -38,6 +39,8 @@ export interface Blame {
 
 /** What blame would try, and about what that would cost if nothing is found. It spends nothing. */
 export function planBlame(history: History, blaming: Blaming) {
+  // Refuses a run that cannot be recomputed.
+  agentOf(history.header);
   const branch = findBranch(history, blaming.branch);
   const isRight = answerKey(history.header, blaming);
   if (!isFinished(branch)) throw inputError(`Branch ${branch.id} did not finish.`, 'Rerun it first.');

@@ -34,13 +34,13 @@ export async function scorePredictions(benchmark: KnownBenchmark, files: readonl
   const predictions = new Map<string, Prediction>();
   for (const file of files) {
     const rows = (await readRows(file, [...benchmark.columns, 'prediction', ...VERDICTS])).map(unwrapped);
-    const keys = benchmark.keys(file, rows);
-    if (!rows.some(({ cells }) => cells.has('prediction'))) {
+    if (rows.length > 0 && !rows.some(({ cells }) => cells.has('prediction'))) {
       throw inputError(
         `${file} has no column "prediction".`,
         "Add one, or give an lmms-eval log or an evaluation's folder.",
       );
     }
+    const keys = benchmark.keys(file, rows);
     for (const [index, { place, row }] of parseRows(file, rows, Predicted).entries()) {
       const key = keys[index];
       if (!key || key.truth === null) continue;

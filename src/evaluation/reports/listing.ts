@@ -29,23 +29,23 @@ export const Filter = z.object({
 });
 export type Filter = z.infer<typeof Filter>;
 
-/** In the benchmark's order, so that a list does not depend on which run finished first. */
-export function runsMatching({ manifest, outcomes }: Evaluation, filter: Filter, wrongBelow: number) {
-  const words = filter.words.toLowerCase().split(/\s+/).filter(Boolean);
+/** In the benchmark's order, so that no list depends on which run finished first. */
+export function orderedOutcomes({ manifest, outcomes }: Evaluation) {
   const places = new Map(manifest.questions.map((id, index) => [id, index]));
   const placeOf = ({ question }: Outcome) => places.get(question) ?? places.size;
   const rowOf = ({ variant }: Outcome) => manifest.variants.findIndex(({ name }) => name === variant);
-  return outcomes
-    .filter(
-      (one) =>
-        ['', one.variant].includes(filter.variant) &&
-        ['', one.task].includes(filter.task) &&
-        KINDS[filter.kind](one, wrongBelow) &&
-        words.every((word) =>
-          `${one.question} ${one.scene} ${one.text} ${one.note ?? ''}`.toLowerCase().includes(word),
-        ),
-    )
-    .sort((a, b) => placeOf(a) - placeOf(b) || rowOf(a) - rowOf(b) || a.trial - b.trial);
+  return outcomes.toSorted((a, b) => placeOf(a) - placeOf(b) || rowOf(a) - rowOf(b) || a.trial - b.trial);
+}
+
+export function runsMatching(evaluation: Evaluation, filter: Filter, wrongBelow: number) {
+  const words = filter.words.toLowerCase().split(/\s+/).filter(Boolean);
+  return orderedOutcomes(evaluation).filter(
+    (one) =>
+      ['', one.variant].includes(filter.variant) &&
+      ['', one.task].includes(filter.task) &&
+      KINDS[filter.kind](one, wrongBelow) &&
+      words.every((word) => `${one.question} ${one.scene} ${one.text} ${one.note ?? ''}`.toLowerCase().includes(word)),
+  );
 }
 
 export const questionsOf = (runs: readonly Pick<Outcome, 'question'>[]) => [

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOfBytes } from '../../graph/digest';
 import { groupBy } from '../../lists';
 import type { ModelSpec } from '../../models/spec';
 import { count } from '../../text';
@@ -10,8 +10,7 @@ const pairs = (record: object) =>
   Object.entries(record).flatMap(([name, value]) => (value === undefined ? [] : `${name} ${String(value)}`));
 
 /** Equal for the same questions, in any order. */
-export const questionsDigest = ({ questions }: Manifest) =>
-  short(createHash('sha256').update(JSON.stringify(questions.toSorted())).digest('hex'));
+const questionsDigest = ({ questions }: Manifest) => short(digestOfBytes(JSON.stringify(questions.toSorted())));
 
 function describeModel({ name, extraDigest, ...sampling }: ModelSpec) {
   // A profile says where a model is served, which changes no reply.

@@ -3,54 +3,35 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Label } from '../../annotation/label';
-import { Labels } from '../../annotation/labels';
 import { placeLabels } from '../../annotation/subject';
 import { readTaxonomy } from '../../annotation/taxonomy';
 import { annotationOf } from '../../annotation/view';
 import type { DrawnPoints } from '../../geometry/drawn-points';
-import type { Header } from '../../graph/entries';
 import type { History } from '../../graph/history';
 import { ordinaryBranches } from '../../graph/lookup';
-import { unique } from '../../lists';
-import { pictureOf, restoreFrames } from '../../runs/frames';
-import { mediaOf, storeFor, type Host } from '../../runs/host';
+import type { Host } from '../../runs/host';
 import { pointsOf } from '../../runs/points';
-import { readRun } from '../../storage/run-reader';
-import { shareable } from '../shareable';
+import { picturesIn, shareable, type Hooks } from '../shareable';
 import type { Encoded, PageContents } from './contents';
 
-export interface PageOptions {
-  /** The folder of the built bundles. */
-  dist: string;
-  signal?: AbortSignal | undefined;
-}
-
-/** Frames or points that are not to be had are left out: the page says so, and `warnings` says why. */
-export async function runAsHtml(host: Host, file: string, { dist, signal }: PageOptions) {
-  const known = new Labels(host).all();
-  const { history, entries, labels } = shareable(file, known.labels);
-  const run = { file, history: readRun(file) };
-  const { warnings } = known;
-  const without = (error: Error) => {
-    if (signal?.aborted) throw error;
-    warnings.push(error.message);
-    return null;
-  };
-
-  const pictures = await picturesOf(host, file, run.history.header, signal).catch(without);
-  const figures = entries.flatMap((entry) => (entry.type === 'node' && entry.figure) || []);
+/** `dist` is the folder of the built bundles. The page says so if it lacks its frames or points. */
+export async function runAsHtml(host: Host, file: string, dist: string, hooks: Hooks = {}) {
+  const shared = await shareable(host, file, hooks);
+  const { original, history, entries, labels, warnings, without } = shared;
+  const { header } = history;
+  const found = await picturesIn(shared);
+  const pictures = header.sampling.frames.every(({ digest }) => digest in found) ? found : null;
   const clouds: PageContents['clouds'] = {};
-  for (const cloud of unique(figures.flatMap((figure) => figure.cloud ?? []))) {
-    const points = await pointsOf(host, run, cloud, { rebuild: true, signal }).catch(without);
+  for (const cloud of shared.clouds) {
+    const wanted = { rebuild: true, signal: hooks.signal };
+    const points = await pointsOf(host, { file, history: original }, cloud, wanted).catch(without('3D points'));
     if (points) clouds[cloud] = encoded(points);
   }
 
   const annotations = labels.length > 0 ? annotationsOf(host, history, labels) : {};
-  const bundles = ['standalone', ...(figures.length > 0 ? ['space'] : []), 'webview'];
-  return {
-    html: await pageOf({ header: history.header, entries, pictures, clouds, annotations }, dist, bundles),
-    warnings,
-  };
+  const hasFigures = entries.some((entry) => entry.type === 'node' && entry.figure);
+  const bundles = ['standalone', ...(hasFigures ? ['space'] : []), 'webview'];
+  return { content: await pageOf({ header, entries, pictures, clouds, annotations }, dist, bundles), warnings };
 }
 
 function annotationsOf(host: Host, history: History, labels: readonly Label[]) {
@@ -61,14 +42,6 @@ function annotationsOf(host: Host, history: History, labels: readonly Label[]) {
       annotationOf(branch, { ...viewer, labels: placeLabels(history, branch, labels) }),
     ]),
   );
-}
-
-async function picturesOf(host: Host, file: string, header: Header, signal: AbortSignal | undefined) {
-  const store = storeFor(host, file, header);
-  await restoreFrames(mediaOf(file, header), header.sampling, { store, worker: host.worker, signal });
-  const pictures: Record<string, string> = {};
-  for (const { digest } of header.sampling.frames) pictures[digest] = await pictureOf(store, digest);
-  return pictures;
 }
 
 function encoded({ positions, colours, normals, ...rest }: DrawnPoints): Encoded<DrawnPoints> {
