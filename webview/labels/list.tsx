@@ -46,13 +46,7 @@ function LabelCard({ snapshot, annotation, label, named }: Props) {
       <b>{describeFault(annotation.taxonomy, finding)}</b>
       {rights.length > 0 && <p>Right: {rights.join('; ')}</p>}
       {note && <p className="note-text">{note}</p>}
-      {evidence.map((line, index) => (
-        <p key={index} className="quiet">
-          {line}
-        </p>
-      ))}
-      {source && <p className="quiet">After a proposal by {source.author}.</p>}
-      {!target && <p className="quiet">Made on branch {branch}. What it is about is not among the nodes shown here.</p>}
+      {/* Before the evidence, which may be longer than the inspector has room for. */}
       {isOpen && target && (
         <div className="buttons">
           <Button primary onClick={() => void save(target, adopted(label))}>
@@ -61,6 +55,13 @@ function LabelCard({ snapshot, annotation, label, named }: Props) {
           <Button onClick={() => annotate(target, adopted(label))}>Change</Button>
         </div>
       )}
+      {evidence.map((line, index) => (
+        <p key={index} className="quiet">
+          {line}
+        </p>
+      ))}
+      {source && <p className="quiet">After a proposal by {source.author}.</p>}
+      {!target && <p className="quiet">Made on branch {branch}. What it is about is not among the nodes shown here.</p>}
     </li>
   );
 }

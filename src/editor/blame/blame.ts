@@ -30,8 +30,9 @@ async function agreedLimit(
   const calls = callsWithin(maxCalls);
   if (calls === 0) return maxCalls;
   const run = { label: '$(beaker) Run the experiments', detail: describeCost(calls, runs, maxCalls) };
+  const limit = { label: '$(dashboard) Set another limit…', description: `than ${count(maxCalls, 'call')} for a run` };
   const placeHolder = 'Each call is asked again, and compared with runs that keep it';
-  const picked = await vscode.window.showQuickPick([run, { label: '$(dashboard) Set another limit…' }], {
+  const picked = await vscode.window.showQuickPick([run, limit], {
     title: TITLE,
     placeHolder,
   });
