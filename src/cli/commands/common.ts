@@ -41,7 +41,7 @@ export const withOperationOptions = (command: Command) =>
       .addOption(oneOf('--device', 'where networks run', 'auto', 'cpu', 'cuda', 'webgpu', 'dml', 'coreml')),
   );
 
-export const withModelOptions = (command: Command) =>
+const withModelOptions = (command: Command) =>
   command
     .optionsGroup('Models:')
     .option(

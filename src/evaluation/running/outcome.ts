@@ -21,7 +21,7 @@ const scoreOf = ({ truth, metric }: Question, answer: string | null) =>
 const provisional = ({ results }: History, { visits }: Branch) =>
   [...visits.values()].filter(({ effect, key, value }) => effect && value !== undefined && !results.has(key));
 
-export const setbackOf = (history: History, branch: Branch) =>
+const setbackOf = (history: History, branch: Branch) =>
   provisional(history, branch).flatMap(({ effect }) => history.calls.get(effect?.call ?? '')?.setback ?? [])[0];
 
 /** Whether running it again would be a second chance for the model, rather than for its surroundings. */
