@@ -6,7 +6,8 @@ import { cannotRead, readJson } from '../storage/files';
 import { describeIssues, parseInput } from '../validation';
 import { Manifest, MANIFEST_FILE, Outcome, OUTCOMES_FILE, type Evaluation } from './format';
 
-const MAX_BYTES = 500 * 2 ** 20;
+/** For each of an evaluation's files: all three grow with its questions. */
+export const MAX_BYTES = 500 * 2 ** 20;
 const Stamp = z.object({ format: Manifest.shape.format, version: z.int() });
 
 /** The evaluation's folder, from that or from one of its two files. */
@@ -17,7 +18,7 @@ export const isEvaluation = (path: string) => existsSync(join(folderOf(path), MA
 
 export function readManifest(folder: string) {
   const file = join(folder, MANIFEST_FILE);
-  const json = existsSync(file) ? readJson(file) : undefined;
+  const json = existsSync(file) ? readJson(file, MAX_BYTES) : undefined;
   const stamp = Stamp.safeParse(json);
   if (!stamp.success) throw inputError(`${folder} is not an evaluation.`, 'Give a folder that "retac eval" wrote.');
   if (stamp.data.version > Manifest.shape.version.value) {

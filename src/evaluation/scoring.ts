@@ -17,10 +17,13 @@ export function numberIn(text: string) {
   return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : undefined;
 }
 
+/** Text as it is compared: accents may be typed either way. */
+export const folded = (text: string) => text.trim().normalize().toLowerCase();
+
 /** From 0 to 1. No answer scores 0. */
 export function scoreAnswer(answer: string | null, truth: string, metric: Question['metric']) {
   if (answer === null) return 0;
-  if (metric === 'exact') return Number(answer.trim().toLowerCase() === truth.trim().toLowerCase());
+  if (metric === 'exact') return Number(folded(answer) === folded(truth));
   const [given, wanted] = [numberIn(answer), numberIn(truth)];
   if (given === undefined || wanted === undefined) return 0;
   const error = given === wanted ? 0 : Math.abs((given - wanted) / wanted);

@@ -16,7 +16,7 @@ import { getSystemErrorMap } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { codeOf, failure, inputError, messageOf } from '../errors';
-import { lineAt } from '../text';
+import { brief, lineAt } from '../text';
 
 const MAX_TEXT_BYTES = 10 * 2 ** 20;
 
@@ -27,7 +27,12 @@ export function systemReason(error: unknown) {
 }
 
 export const cannotRead = (file: string, error: unknown) =>
-  inputError(`Cannot read ${file}: ${systemReason(error)}.`, 'Check the path and its permissions.');
+  inputError(
+    `Cannot read ${file}: ${systemReason(error)}.`,
+    codeOf(error) === undefined
+      ? 'Check that it is the right file, or give a part of it.'
+      : 'Check the path and its permissions.',
+  );
 
 const CANNOT_WRITE = 'Cannot write';
 
@@ -87,12 +92,17 @@ export function readText(file: string, limit = MAX_TEXT_BYTES) {
 }
 
 /** JSON that a user wrote, with comments and trailing commas allowed. An empty file gives undefined. */
-export function readJson(file: string): unknown {
-  const text = readText(file);
+export const readJson = (file: string, limit?: number) => jsonIn(readText(file, limit), file);
+
+export function jsonIn(text: string, file: string): unknown {
   const errors: ParseError[] = [];
   const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [fault] = errors;
-  if (fault)
-    throw inputError(`${file}:${lineAt(text, fault.offset)}: ${printParseErrorCode(fault.error)}.`, 'Fix its JSON.');
-  return json;
+  if (!fault) return json;
+  const { error, offset, length } = fault;
+  const what = printParseErrorCode(error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  const where = length > 0 ? ` at ${brief(text.slice(offset, offset + length), 30)}` : '';
+  throw inputError(`${file}:${lineAt(text, offset)}: ${what}${where}.`, 'Fix its JSON.');
 }

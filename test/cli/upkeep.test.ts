@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -41,6 +41,15 @@ describe('gc', () => {
     renameSync(join(folder, 'moved.retac'), join(elsewhere, 'archive/moved.retac'));
     expect([await gc('--dry-run'), blobs()]).toMatchObject([{ keptBlobs: 4 }, 6]);
     expect([await gc(join(elsewhere, 'archive')), blobs()]).toMatchObject([{ files: 2, runs: 5, keptBlobs: 5 }, 5]);
+  });
+
+  test('frees what a killed process left half written, but not what is being written', async () => {
+    const blobs = join(scratch(), '.retac/blobs');
+    mkdirSync(blobs, { recursive: true });
+    for (const name of ['old.partial', 'live.partial']) writeFileSync(join(blobs, name), 'half');
+    utimesSync(join(blobs, 'old.partial'), 0, 0);
+    await retac(join(blobs, '../..'), ['gc']);
+    expect(readdirSync(blobs)).toEqual(['live.partial']);
   });
 
   test('frees nothing if a place that was named cannot be read', async () => {

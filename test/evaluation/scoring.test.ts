@@ -1,13 +1,13 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { RetacError } from '../../src/errors';
+import { statedChoice } from '../../src/evaluation/benchmarks/extraction';
 import { readEvaluation } from '../../src/evaluation/read';
 import { reportOf } from '../../src/evaluation/reports/report';
 import { isWrong, scoreAnswer } from '../../src/evaluation/scoring';
 import { scratch } from '../support/environment';
 import { evaluation, lines, outcome, save } from './made-up';
+import { damaged, expectReadOrRefused } from '../support/fuzz';
 
 test.each([
   ['c', 'C', 'exact', 1],
@@ -54,20 +54,31 @@ test('damage, a newer format and another folder are each named', () => {
   expect(() => readEvaluation(scratch())).toThrow(/is not an evaluation/);
 });
 
-test('an evaluation with any byte changed is reported on, or refused clearly', () => {
-  const made = evaluation([outcome(1, 0), outcome(2, 1)]);
-  const folder = scratch();
-  const damage = fc.tuple(fc.constantFrom('evaluation.json', 'results.jsonl'), fc.nat(), fc.nat(255));
-  fc.assert(
-    fc.property(damage, ([name, at, byte]) => {
-      const bytes = readFileSync(join(save(folder, made), name));
-      writeFileSync(join(folder, name), bytes.fill(byte, at % bytes.length, (at % bytes.length) + 1));
-      try {
-        expect(reportOf([readEvaluation(folder)]).tables[0].rows).toHaveLength(1);
-      } catch (error) {
-        expect(error).toBeInstanceOf(RetacError);
-      }
-    }),
-    { seed: 1, numRuns: 100 },
-  );
+test.for(['evaluation.json', 'results.jsonl'])(
+  'with any damage to %s, it is reported on or refused clearly',
+  (name) => {
+    const folder = save(scratch(), evaluation([outcome(1, 0), outcome(2, 1)]));
+    return expectReadOrRefused(
+      damaged(readFileSync(join(folder, name))),
+      (bytes) => {
+        writeFileSync(join(folder, name), bytes);
+        reportOf([readEvaluation(folder)]);
+      },
+      100,
+    );
+  },
+);
+
+test.each([
+  ['Côté gauche', 'B'],
+  ['Co\u0302te\u0301 gauche', 'B'],
+  ['答案是C。', 'C'],
+  ['(b)', 'B'],
+  ['là', null],
+])('the choice stated by "%s" is %s', (reply, choice) => {
+  expect(statedChoice(reply, ['à droite', 'côté gauche', 'derrière'])).toBe(choice);
+});
+
+test('accents score the same however they were typed', () => {
+  expect(scoreAnswer('Cafe\u0301', 'café', 'exact')).toBe(1);
 });

@@ -1,6 +1,5 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { Labels } from '../../src/annotation/labels';
@@ -13,6 +12,7 @@ import { previewChange } from '../../src/runs/preview';
 import { desk, settings } from '../support/desk';
 import { ROOT, scratch } from '../support/environment';
 import { ADA, elsewhere, exported, FIRST_ERROR, opened, png } from './support';
+import { damaged, expectReadOrRefused } from '../support/fuzz';
 
 const FIXTURE = join(ROOT, 'test/fixtures/bundle-1.zip');
 const BYTES = readFileSync(FIXTURE);
@@ -140,10 +140,5 @@ test('a bad bundle is refused, and leaves nothing', async () => {
 
 test('a damaged bundle gives the same contents, or is refused clearly', async () => {
   const whole = await contents();
-  const holds = async (at, byte) => {
-    const read = await unpackBundle(Buffer.from(BYTES.with(at, byte)), '').catch((error) => error);
-    if (read instanceof Error) expect(read.kind).toBe('input');
-    else expect(read).toEqual(whole);
-  };
-  await fc.assert(fc.asyncProperty(fc.nat(BYTES.length - 1), fc.nat(255), holds), { seed: 9, numRuns: 300 });
+  await expectReadOrRefused(damaged(BYTES), async (bytes) => expect(await unpackBundle(bytes, '')).toEqual(whole), 300);
 });

@@ -4,7 +4,6 @@ import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { RetacError } from '../../src/errors';
 import { readSpans } from '../../src/exchange/otlp/read';
 import { asProtobuf } from '../../src/exchange/otlp/write';
 import { storeFor } from '../../src/runs/host';
@@ -15,6 +14,7 @@ import { placesOf } from '../../src/runs/stepping/places';
 import { testData } from '../support/environment';
 import { keyValues, lookingAgent, span, spanId, traceOf } from '../support/traces';
 import { ADA, elsewhere, FIRST_ERROR, png } from './support';
+import { damaged, expectReadOrRefused } from '../support/fuzz';
 
 const red = (await png('red')).toString('base64');
 const AGENT = traceOf(...lookingAgent(`data:image/png;base64,${red}`));
@@ -235,16 +235,13 @@ test('a damaged trace opens or is refused clearly', async () => {
       spans[index][field] = one;
       return traceOf(...spans);
     });
-  const flipped = fc
-    .tuple(fc.constantFrom(protobuf, Buffer.from(text)), fc.nat(), fc.nat(255))
-    .map(([bytes, at, byte]) => Buffer.from(bytes.with(at % bytes.length, byte)));
-  const opens = async (content) => {
-    const runs = await take(content).catch((error) =>
-      error instanceof RetacError && error.kind === 'input' ? [] : Promise.reject(error),
-    );
-    return runs.every(({ file, view }) => existsSync(file) && view.nodes.length > 0);
-  };
-  await fc.assert(fc.asyncProperty(fc.oneof(changed, flipped), opens), { seed: 9, numRuns: 300 });
+  await expectReadOrRefused(
+    fc.oneof(changed, damaged(protobuf), damaged(text)),
+    async (content) => {
+      for (const { file, view } of await take(content)) expect(existsSync(file) && view.nodes.length > 0).toBe(true);
+    },
+    300,
+  );
 });
 
 test('real traces open', async (context) => {

@@ -117,6 +117,11 @@ test('passing failures are retried, each try counts, and Retry-After is obeyed',
   expect(run.view.cost.total.calls).toBe(12);
 });
 
+test('an endpoint that hangs is given up, with the remedy', async () => {
+  const { ask } = await desk({ script: () => new Promise(() => {}), profile: { timeoutSeconds: 0.1 } });
+  expect(await ask()).toMatchObject({ status: 'FAILED', note: expect.stringMatching(/in time.*timeoutSeconds/) });
+});
+
 test('a try that timed out has unknown cost', async () => {
   const { ask } = await opening([() => new Promise(() => {})], { profile: { timeoutSeconds: 2 } });
   const run = await ask();

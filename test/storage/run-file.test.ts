@@ -4,13 +4,13 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { RetacError } from '../../src/errors';
 import { detailOf } from '../../src/runs/detail';
 import { viewOf } from '../../src/runs/view';
 import { isLocked } from '../../src/storage/lock';
 import { readRun, RunReader } from '../../src/storage/run-reader';
 import { RunWriter } from '../../src/storage/run-writer';
 import { ROOT, scratch } from '../support/environment';
+import { damaged, expectReadOrRefused } from '../support/fuzz';
 
 /** Written by the first release. It is never recorded again: every later release must open it whole. */
 const FIXTURE = join(ROOT, 'test/fixtures/format-1.retac');
@@ -78,18 +78,20 @@ test.each([
   expect([readFileSync(file, 'utf8') === content, existsSync(`${file}.lock`)]).toEqual([true, false]);
 });
 
-test('whichever lines are lost or repeated, a run opens or is refused, and never crashes', () => {
+test('whichever lines are lost or repeated, or bytes changed, a run opens or is refused, and never crashes', () => {
   const file = fileWith('');
   const index = fc.nat(LINES.length - 1);
-  const property = fc.property(fc.array(fc.tuple(index, index), { maxLength: 3 }), (swaps) => {
-    writeFileSync(file, swaps.reduce((lines, [to, from]) => lines.with(to, LINES[from]), LINES).join('\n'));
-    try {
+  const swapped = fc
+    .array(fc.tuple(index, index), { maxLength: 3 })
+    .map((swaps) => swaps.reduce((lines, [to, from]) => lines.with(to, LINES[from]), LINES).join('\n'));
+  return expectReadOrRefused(
+    fc.oneof(swapped, damaged(TEXT), damaged(TEXT)),
+    (content) => {
+      writeFileSync(file, content);
       everything(readRun(file));
-    } catch (error) {
-      expect(error).toBeInstanceOf(RetacError);
-    }
-  });
-  fc.assert(property, { seed: 1, numRuns: 60 });
+    },
+    200,
+  );
 });
 
 test('a reader follows a growing file, and one that was replaced', () => {

@@ -2,10 +2,15 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { ROOT } from './paths';
 
-/** Runs the built command in `cwd`, with none of the user's keys or profiles. The promise also has the `child`. */
-export function retac(cwd, args, env = {}) {
+/**
+ * Runs the built command in `cwd`, with none of the user's keys or profiles. The promise also has the `child`.
+ * With `kilobytes`, no file can grow past that, as on a full disk.
+ */
+export function retac(cwd, args, env = {}, kilobytes = undefined) {
   const clean = { OPENAI_API_KEY: '', OPENAI_BASE_URL: '', RETAC_MODELS: join(cwd, 'models.json') };
-  const child = spawn(process.execPath, [join(ROOT, 'dist/cli.js'), ...args], {
+  const limit = kilobytes === undefined ? [] : ['bash', '-c', `ulimit -f ${kilobytes} && exec "$@"`, 'bash'];
+  const [program, ...words] = [...limit, process.execPath, join(ROOT, 'dist/cli.js'), ...args];
+  const child = spawn(program, words, {
     cwd,
     env: { ...process.env, ...clean, ...env },
   });

@@ -55,6 +55,9 @@ export const mindCubeLetter = tryInTurn(
 
 export const omniSpatialLetter = tryInTurn(last(/Answer\s*:\s*([A-D])\b/gi), first(/^\s*([A-D])\b/));
 
+/** `\b` would find a C in "Côté". A letter that touches Chinese or Japanese does stand alone. */
+const IN_WORD = '[\\w\\p{Script=Latin}\\p{M}]';
+
 /**
  * The choice that a reply ends on, by its letter or else its text. CV-Bench's makers take a reply's first character,
  * which fails on any sentence; its published figures for chat models come from a reading like this one.
@@ -63,11 +66,15 @@ export function statedChoice(reply: string, choices: readonly string[]) {
   const letters = choices.length > 0 ? choices.map((_, index) => letter(index)).join('') : 'A-F';
   const parts = reply.split(/answer is|(?:answer|conclusion)\**:/i);
   if (parts.length === 1 && /\bneither\b/i.test(reply)) return null;
-  const alone = new RegExp(`\\b[${letters}]\\b`);
-  const named = alone.exec(parts.at(-1) ?? '') ?? alone.exec(reply) ?? /^\W*([a-z])\W*$/.exec(reply)?.slice(1);
+  const alone = new RegExp(`(?<!${IN_WORD})[${letters}](?!${IN_WORD})`, 'u');
+  const named =
+    alone.exec(parts.at(-1) ?? '') ??
+    alone.exec(reply) ??
+    /^[^\w\p{L}]*([a-z])[^\w\p{L}\p{M}]*$/u.exec(reply)?.slice(1);
   if (named?.[0]) return named[0].toUpperCase();
   const words = (text: string) =>
     ` ${text
+      .normalize()
       .toLowerCase()
       .replace(/[^\p{L}\p{N}]+/gu, ' ')
       .trim()} `;

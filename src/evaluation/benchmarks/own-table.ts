@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { inputError } from '../../errors';
 import { letter } from '../../text';
-import { numberIn } from '../scoring';
+import { folded, numberIn } from '../scoring';
 import { overRows } from './averages';
 import { statedChoice } from './extraction';
 import { defineBenchmark, type Key } from './layout';
@@ -21,7 +21,7 @@ function numberOf(answer: string, place: string) {
 
 /** The letter of the choice that an answer names: by its letter, its text, or both. */
 function letterOf(answer: string, choices: readonly string[], place: string) {
-  const plain = (text: string) => String(numberIn(text.replace(',', '.')) ?? text.toLowerCase());
+  const plain = (text: string) => String(numberIn(text.replace(',', '.')) ?? folded(text));
   const [, initial, rest = ''] = /^\(?([a-z])(?:[).:]\s*|\s+|$)(.*)$/is.exec(answer) ?? [];
   const byLetter = choices.findIndex(
     (text, index) => letter(index) === initial?.toUpperCase() && ['', plain(text)].includes(plain(rest)),
@@ -31,10 +31,21 @@ function letterOf(answer: string, choices: readonly string[], place: string) {
   throw inputError(`${place}: the answer "${answer}" is none of its choices.`, "Give a choice's letter or its text.");
 }
 
+/** What a spreadsheet or a script leaves where a calculation failed. */
+const NO_VALUE = /^(#N\/A|#[A-Z/0]+[!?]|NaN|nan|-?inf|-?Infinity)$/;
+
 function truthOf(answer: string | undefined, choices: readonly string[], place: string): Pick<Key, 'truth' | 'metric'> {
   if (!answer) return { truth: null, metric: 'exact' };
   if (choices.length > 0) return { truth: letterOf(answer, choices, place), metric: 'exact' };
-  const number = numberOf(answer, place);
+  if (NO_VALUE.test(answer))
+    throw inputError(
+      `${place}: the answer is ${answer}.`,
+      'Correct it, or empty the cell to leave the question unscored.',
+    );
+  const number = numberOf(
+    answer.replace(/[！-～]/g, (wide) => wide.normalize('NFKC')),
+    place,
+  );
   return number === undefined ? { truth: answer, metric: 'exact' } : { truth: String(number), metric: 'relative' };
 }
 

@@ -2,12 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { open } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { detect } from 'chardet';
-import { parse as parseJsonc, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import Papa from 'papaparse';
 import * as z from 'zod';
 import { inputError } from '../../errors';
-import { cannotRead } from '../../storage/files';
-import { lineAt } from '../../text';
+import { cannotRead, jsonIn } from '../../storage/files';
 import { columnName, type Row } from './row';
 
 const MAX_TEXT_BYTES = 500 * 2 ** 20;
@@ -53,14 +51,8 @@ function rowOf(place: string, json: unknown): Row {
   return { place, cells: new Map(Object.entries(cells.data).map(([name, value]) => [columnName(name), value])) };
 }
 
-function jsonRows(file: string, text: string) {
-  const errors: ParseError[] = [];
-  const json: unknown = parseJsonc(text, errors, { allowTrailingComma: true });
-  const [fault] = errors;
-  if (fault)
-    throw inputError(`${file}:${lineAt(text, fault.offset)}: ${printParseErrorCode(fault.error)}.`, 'Fix its JSON.');
-  return [json].flat().map((item, index) => rowOf(`${file}, row ${index + 1}`, item));
-}
+const jsonRows = (file: string, text: string) =>
+  [jsonIn(text, file) ?? []].flat().map((item, index) => rowOf(`${file}, row ${index + 1}`, item));
 
 function jsonLinesRows(file: string, text: string) {
   return text.split('\n').flatMap((line, index) => {

@@ -9,7 +9,7 @@ import { lineOf } from '../../storage/run-writer';
 import { brief, count } from '../../text';
 import { parseInput } from '../../validation';
 import { MANIFEST_FILE, OUTCOMES_FILE, type Outcome } from '../format';
-import { readManifest } from '../read';
+import { MAX_BYTES, readManifest } from '../read';
 import { Inputs, type Experiment } from './experiment';
 
 const INPUTS_FILE = 'inputs.json';
@@ -22,7 +22,7 @@ export function readExperiment(folder: string): Experiment {
   return {
     folder,
     manifest,
-    inputs: parseInput(Inputs, readJson(file), `${file} is damaged`, 'Restore it from a copy.'),
+    inputs: parseInput(Inputs, readJson(file, MAX_BYTES), `${file} is damaged`, 'Restore it from a copy.'),
   };
 }
 

@@ -102,7 +102,7 @@ export async function readModel(files: ModelFiles, wanted: (name: string) => boo
     ...image,
     seen: features.flatMap(({ x, y, id }) => {
       const point = points.get(id);
-      return point ? { x, y, point } : [];
+      return point && Number.isFinite(x + y) ? { x, y, point } : [];
     }),
   }));
 }

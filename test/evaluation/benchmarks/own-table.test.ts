@@ -63,7 +63,7 @@ test.each(
 });
 
 test('numbers are read as spreadsheets write them', async () => {
-  const answers = ['1,234.5', '1.234,5', '1\u00a0234,5', "1'234.50", '1234,5', '1.2345E+3'];
+  const answers = ['1,234.5', '1.234,5', '1\u00a0234,5', "1'234.50", '1234,5', '1.2345E+3', '１２３４．５'];
   const questions = await read(`media;question;answer\n${answers.map((answer) => `a;b;${answer}`).join('\n')}`);
   expect(questions.map(({ truth }) => truth)).toEqual(answers.map(() => '1234.5'));
 });
@@ -80,6 +80,7 @@ test.each([
   ['media,question\na,"open\nb,c', /Quoted field unterminated/],
   ['media,question\n,b', /row 2: media: it names no file/],
   ['media,question,answer\na,b,"1,234"', /could be 1234 or 1.234/],
+  ['media,question,answer\na,b,#DIV/0!', /row 2: the answer is #DIV\/0!/],
   ['media,question,choices,answer\na,b,x|y,C', /"C" is none of its choices/],
   ['media,question,choices\na,b,"x, y"', /has one choice/],
   ['{"media": "a", "question": "b"}\n{"media"', /:2 is not a JSON object/],

@@ -2,7 +2,6 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:f
 import { join } from 'node:path';
 import { Matrix4 } from 'three';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { RetacError } from '../../../src/errors';
 import { CLOUD_EXTENSION } from '../../../src/geometry/cloud';
 import { modelsIn } from '../../../src/operations/reconstruction/colmap/models';
 import { reconstructGeometry } from '../../../src/operations/reconstruction/operation';
@@ -12,7 +11,8 @@ import { readModel } from '../../../src/worker/reconstruction/colmap-model';
 import { scratch } from '../../support/environment';
 import { modelOf, writeBinary, writeText } from './colmap-model';
 import { reconstruct, sceneOf, smallRoom, write } from './support';
-import { errorsOf, posesOf, randomNumbers } from './walks';
+import { errorsOf, posesOf } from './walks';
+import { damaged, expectReadOrRefused } from '../../support/fuzz';
 
 const ELSEWHERE = new Matrix4()
   .makeRotationX(2)
@@ -68,28 +68,22 @@ test.for([writeText, writeBinary])('a damaged model is read or clearly refused (
     points: points.slice(0, 40),
   });
   const [files] = modelsIn(folder);
-  const { uniform } = randomNumbers(1);
-  const pick = (length) => Math.floor(uniform() * length);
-  let refused = 0;
-  for (let round = 0; round < 300; round++) {
-    const file = Object.values(files)[round % 3];
+  for (const file of Object.values(files)) {
     const whole = readFileSync(file);
-    const damaged = Buffer.from(round % 4 === 0 ? whole.subarray(0, pick(whole.length)) : whole);
-    for (let i = 0; i < 3; i++) damaged[pick(damaged.length)] = round % 2 === 0 ? pick(256) : 32 + pick(30);
-    write(file, damaged);
-    try {
-      const read = await readModel(files, () => round % 5 > 0);
-      const numbers = read.flatMap(({ extrinsics, intrinsics, seen }) =>
-        [extrinsics, intrinsics, seen.map(Object.values)].flat(3),
-      );
-      expect(numbers.every(Number.isFinite)).toBe(true);
-    } catch (error) {
-      expect(error).toBeInstanceOf(RetacError);
-      refused++;
-    }
+    await expectReadOrRefused(
+      damaged(whole),
+      async (bytes) => {
+        write(file, bytes);
+        const read = await readModel(files, () => bytes.length % 5 > 0);
+        const numbers = read.flatMap(({ extrinsics, intrinsics, seen }) =>
+          [extrinsics, intrinsics, seen.map(Object.values)].flat(3),
+        );
+        expect(numbers.every(Number.isFinite)).toBe(true);
+      },
+      60,
+    );
     write(file, whole);
   }
-  expect(refused).toBeGreaterThan(50);
 });
 
 /** A program that answers as COLMAP 4 does, logs its commands, and as a mapper runs `mapping`. */

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { objectDetection } from '../../../src/operations/detection/operation';
 import { Store } from '../../../src/storage/store';
-import { checkpointFolder, weightFile } from '../../../src/worker/perception/weights';
+import { checkpointFolder, weightFile, WeightsUnavailable } from '../../../src/worker/perception/weights';
 import { scratch } from '../../support/environment';
 import { mockHub, pin, startWorker } from './support';
+import { damaged, expectReadOrRefused } from '../../support/fuzz';
 
 const BYTES = Buffer.alloc(2_500_000, 'weights');
 const checkpoint = { repository: 'maker/model', revision: 'abc', files: { 'w.bin': pin(BYTES) } };
@@ -58,6 +59,26 @@ test("a wrong file in the user's own folder is reported and left alone", async (
   await expect(get()).rejects.toThrow('is not the published file');
   expect(readFileSync(join(folder, 'w.bin'), 'utf8')).toBe('fine-tuned');
   expect(requests).toEqual([]);
+});
+
+test('damaged weights never reach a reader', () => {
+  const { get, folder } = source();
+  return expectReadOrRefused(
+    damaged(BYTES),
+    async (bytes) => {
+      writeFileSync(join(folder, 'w.bin'), bytes);
+      expect(readFileSync(await get()).equals(BYTES)).toBe(true);
+    },
+    20,
+    [WeightsUnavailable],
+  );
+});
+
+test('a model folder that cannot be written is named as the cause, and not the connection', async () => {
+  await mockHub(serve);
+  const modelFolder = join(scratch(), 'a file');
+  writeFileSync(modelFolder, '');
+  await expect(weightFile({ checkpoint, modelFolder }, 'w.bin', () => {})).rejects.toThrow(/could not be saved.*3 MB/);
 });
 
 test.runIf(process.platform === 'linux')('a damaged file in the per-user cache is downloaded again', async () => {
