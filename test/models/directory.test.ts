@@ -55,7 +55,7 @@ test.each([Buffer.from(TEXT), Buffer.from(`\uFEFF${TEXT}`), Buffer.from(`\uFEFF$
 test.each([
   [`{"profiles": {"p": {"baseUrl": "${A}", "temprature": 1}}}`, /profiles.p: Unrecognized key: "temprature"/],
   ['{"profiles": {"p": {"baseUrl": "localhost:8000"}}}', /p.baseUrl: expected an address/],
-  ['{\n"profiles" {}}', /models.json:2: ColonExpected/],
+  ['{\n"profiles" {}}', /models.json:2: colon expected at \{/],
 ])('a faulty profile is named: %s', (text, message) => {
   expect(() => readProfiles(fileWith(text))).toThrow(message);
 });
