@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { inputError } from './errors';
 import type { JsonSchema } from './json-schema';
+import { remembered } from './remembered';
 
 /** The first few faults, each with its path, on one line. */
 export function describeIssues({ issues }: z.ZodError, most = 5) {
@@ -18,6 +19,9 @@ export function parseInput<T>(schema: z.ZodType<T>, value: unknown, what: string
   return parsed.data;
 }
 
-/** Of what the schema accepts, or with `output`, of what it gives. */
-export const jsonSchemaOf = (schema: z.ZodType, io: 'input' | 'output' = 'input') =>
-  z.toJSONSchema(schema, { io, unrepresentable: 'any' }) as JsonSchema;
+const converting = (io: 'input' | 'output') =>
+  remembered((schema: z.ZodType) => z.toJSONSchema(schema, { io, unrepresentable: 'any' }) as JsonSchema);
+const converters = { input: converting('input'), output: converting('output') };
+
+/** Of what the schema accepts, or with `output`, of what it gives. The result is shared: copy it to change it. */
+export const jsonSchemaOf = (schema: z.ZodType, io: 'input' | 'output' = 'input') => converters[io](schema);

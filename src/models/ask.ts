@@ -1,9 +1,8 @@
 import type { Frame } from '../frame';
 import { only, type Effect } from '../graph/graph';
-import type { JsonSchema } from '../json-schema';
 import { describeIssues, jsonSchemaOf } from '../validation';
 import type { Model, Question } from './model';
-import type { AnyRole, Role, RoleInputs } from './role';
+import type { Role, RoleInputs } from './role';
 
 export interface Cast {
   /** The model that plays a role. `using` is a retake's choice of another. */
@@ -17,14 +16,6 @@ export interface Sharing<In, Reply, T> {
   merge(inputs: In[]): In;
   /** Each member's share of the reply. */
   split(reply: Reply, inputs: In[]): T[];
-}
-
-const schemas = new WeakMap<object, JsonSchema>();
-
-function replySchemaOf({ reply }: AnyRole) {
-  const schema = schemas.get(reply) ?? jsonSchemaOf(reply, 'output');
-  schemas.set(reply, schema);
-  return schema;
 }
 
 /** Turns roles into effects of the graph. */
@@ -53,7 +44,7 @@ export class Asker {
           return shown?.marking ? { ...frame, marking: shown.marking } : shown ? frame : [];
         }),
         template: cast.templates[role.name] ?? role.template,
-        replySchema: replySchemaOf(role),
+        replySchema: jsonSchemaOf(role.reply, 'output'),
         accept(raw) {
           const parsed = role.reply.safeParse(raw);
           if (!parsed.success) return { fault: describeIssues(parsed.error) };

@@ -2,6 +2,7 @@ import { setProperty } from 'dot-prop';
 import * as z from 'zod';
 import type { Space } from '../geometry/space';
 import { shapeOf, type JsonSchema } from '../json-schema';
+import { remembered } from '../remembered';
 import { describeIssues, jsonSchemaOf } from '../validation';
 import type { Report } from '../worker/api';
 import { COMPOSITE, compositeFaults, spread } from './composite';
@@ -28,6 +29,9 @@ const FrameIds = z.object({ frame_ids: z.array(z.int()) });
 export type Invocation =
   { operation: string; args: unknown; space?: Space; reply?: unknown } | { operation: string; error: string };
 
+/** One for each set of operations, so that what is made from it is made once and not in every replay. */
+const stepSchemas = new Map<string, z.ZodType<Call['arguments']>>();
+
 /** The operations of one run, on its frames. */
 export class Toolbox {
   constructor(
@@ -51,12 +55,16 @@ export class Toolbox {
 
   /** A step's arguments in a model's reply. The endpoint is told each operation's; `faults` holds the reply to them. */
   stepArguments() {
-    return z
-      .custom<Call['arguments']>((value) => Call.shape.arguments.safeParse(value).success)
-      .meta({ anyOf: this.argumentSchemas() });
+    const anyOf = this.argumentSchemas();
+    const key = JSON.stringify(anyOf);
+    const schema =
+      stepSchemas.get(key) ??
+      z.custom<Call['arguments']>((value) => Call.shape.arguments.safeParse(value).success).meta({ anyOf });
+    stepSchemas.set(key, schema);
+    return schema;
   }
 
-  argumentSchemas(): JsonSchema[] {
+  private argumentSchemas(): JsonSchema[] {
     const reference = jsonSchemaOf(Reference);
     const primitives = this.operations
       .filter(({ name }) => name !== COMPOSITE)
@@ -71,7 +79,7 @@ export class Toolbox {
     const composite = this.find(COMPOSITE);
     if (!composite) return primitives;
     const inner = 'properties.operations.items.properties.arguments';
-    return [...primitives, setProperty(jsonSchemaOf(composite.args), inner, { anyOf: primitives })];
+    return [...primitives, setProperty(structuredClone(jsonSchemaOf(composite.args)), inner, { anyOf: primitives })];
   }
 
   invocation(operation: string, given: unknown): Invocation {
@@ -131,9 +139,7 @@ export class Toolbox {
   }
 }
 
-const definitions = new WeakMap<Operation, Definition>();
-
-export function definitionOf(operation: Operation) {
+export const definitionOf = remembered(({ name, description, args, record }: Operation): Definition => {
   const fields = ({ properties = {}, required = [] }: JsonSchema) =>
     Object.entries(properties)
       .filter(([, field]) => !field.unlisted)
@@ -142,13 +148,5 @@ export function definitionOf(operation: Operation) {
         type: shapeOf(field) + (required.includes(name) ? '' : ', optional'),
         description: field.description ?? '',
       }));
-  const { name, description, args, record } = operation;
-  const definition = definitions.get(operation) ?? {
-    name,
-    description,
-    arguments: fields(jsonSchemaOf(args)),
-    record: fields(jsonSchemaOf(record)),
-  };
-  definitions.set(operation, definition);
-  return definition;
-}
+  return { name, description, arguments: fields(jsonSchemaOf(args)), record: fields(jsonSchemaOf(record)) };
+});

@@ -24,17 +24,18 @@ export function linksOf(nodes: readonly NodeView[], { items, cards }: Layout): L
     }
   }
 
-  // What each card reaches in two steps or more.
-  const distant = new Map<Card, Set<Card>>();
-  for (const card of cards) {
-    const direct = [...(sources.get(card) ?? [])];
-    distant.set(card, new Set(direct.flatMap((one) => [...(sources.get(one) ?? []), ...(distant.get(one) ?? [])])));
-  }
+  // What each card reaches in two steps or more, as a bit for each card: in a long chain that is nearly every pair.
+  const bits = new Map(cards.map((card, index) => [card, 1n << BigInt(index)]));
+  const union = (some: Iterable<Card> = [], masks: Map<Card, bigint>) =>
+    [...some].reduce((mask, card) => mask | (masks.get(card) ?? 0n), 0n);
+  const near = new Map(cards.map((card) => [card, union(sources.get(card), bits)]));
+  const distant = new Map<Card, bigint>();
+  for (const card of cards) distant.set(card, union(sources.get(card), near) | union(sources.get(card), distant));
 
   return [...links.values()].map((link) => {
     const { from, to } = link;
     if (link.kind === 'fault') return link;
-    const isShortcut = distant.get(to)?.has(from.card) ?? false;
+    const isShortcut = ((distant.get(to) ?? 0n) & (bits.get(from.card) ?? 0n)) !== 0n;
     const isNear = Math.abs(to.column - from.card.column) <= 1;
     if (from.node.kind === 'recovery') return { ...link, kind: isShortcut ? 'implied' : 'recovery' };
     // Evidence going into reasoning is the point of the picture, however else the two are joined.

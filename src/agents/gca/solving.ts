@@ -3,6 +3,7 @@ import { callOne, type Node } from '../../graph/graph';
 import { describeStep } from '../../operations/describe-step';
 import { codeOperation } from '../../operations/sandbox/operation';
 import { Call, mapReferences } from '../../operations/steps';
+import { remembered } from '../../remembered';
 import type { Toolbox } from '../../operations/toolbox';
 import { brief, count } from '../../text';
 import { guidance } from './constraint';
@@ -11,10 +12,14 @@ import { MOST_STEPS, Turn } from './schemas';
 import { STAGE } from './stages';
 import { codeArgsOf, linked, type Work } from './work';
 
+const replyWith = remembered((args: z.ZodType<Call['arguments']>) => {
+  const steps = z.array(Call.extend({ arguments: args })).max(MOST_STEPS);
+  return Turn.extend({ steps: steps.default([]) });
+});
+
 export function askSolver(work: Work, turn: number) {
   const { graph, ask, task, tools, options } = work.context;
-  const steps = z.array(Call.extend({ arguments: tools.stepArguments() })).max(MOST_STEPS);
-  const reply = Turn.extend({ steps: steps.default([]) });
+  const reply = replyWith(tools.stepArguments());
   const effect = ask.role({ ...roles.solver, reply }, (given, { is_last_turn }) => {
     // Steps that will not run are not worth another call.
     if (given.candidate_answer?.trim() || is_last_turn) return task.answerFaults(given);

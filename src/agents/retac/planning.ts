@@ -4,6 +4,7 @@ import { callOne, type Read } from '../../graph/graph';
 import { describeStep } from '../../operations/describe-step';
 import { repeatedIds } from '../../operations/steps';
 import type { Toolbox } from '../../operations/toolbox';
+import { remembered } from '../../remembered';
 import { count } from '../../text';
 import type { AgentContext } from '../agent';
 import { requirementNode } from './evidence';
@@ -65,10 +66,13 @@ export const planFaults = (
   return [...repeatedIds(known), ...tools.faults(steps), ...unknownTargets];
 };
 
+const replyWith = remembered((args: z.ZodType<Step['arguments']>) =>
+  PlanReply.extend({ steps: z.array(Step.extend({ arguments: args })).max(MOST_STEPS) }),
+);
+
 function askPlanner({ graph, ask, task, tools, options }: AgentContext, native: NativeState, past: readonly Round[]) {
   const last = past.at(-1);
-  const args = tools.stepArguments();
-  const reply = PlanReply.extend({ steps: z.array(Step.extend({ arguments: args })).max(MOST_STEPS) });
+  const reply = replyWith(tools.stepArguments());
   const faults = (plan: PlanReply, given: roles.InputsOf<typeof roles.generalPlanning>) => [
     ...planFaults(plan, tools, given.requirements, given.old_plan?.added_requirements),
     ...(given.must_acquire && plan.steps.length === 0 ? ['the plan needs at least one step'] : []),

@@ -4,6 +4,7 @@ import type { Try } from '../../graph/entries';
 import type { CallContext } from '../../graph/graph';
 import { shapeOf } from '../../json-schema';
 import { faultOf, render } from '../../prompts/template';
+import { remembered } from '../../remembered';
 import { brief, lineAt } from '../../text';
 import type { Model, PromptRequest, Question, ShownFrame } from '../model';
 import { portable } from '../portable-schema';
@@ -23,6 +24,10 @@ export interface Surroundings {
 
 /** By image size. They last as long as their frame does: for a run, or for an evaluation's scene. */
 const encoded = new WeakMap<ShownFrame, Map<number, Promise<Buffer>>>();
+
+// A planner's schema holds every operation's arguments, and would be most of each call's work.
+const portableReply = remembered(portable);
+const replyShape = remembered(shapeOf);
 
 /** A language model behind an OpenAI-compatible endpoint. */
 export class EndpointModel implements Model {
@@ -47,7 +52,7 @@ export class EndpointModel implements Model {
         ...(marking && { marking }),
       })),
       prompt: promptOf(question),
-      schema: portable(question.replySchema),
+      schema: portableReply(question.replySchema),
     };
     const short = (digest: string) => digest.slice(0, 12);
     return { body, factors: { prompt: short(digestOfBytes(question.template)), model: short(digestOf(model)) } };
@@ -64,7 +69,7 @@ export class EndpointModel implements Model {
       const completion = await endpoint.complete({
         spec: this.spec,
         role: question.role,
-        schema: portable(question.replySchema),
+        schema: portableReply(question.replySchema),
         messages: [opening, ...correction(last)],
         pictures,
         frames: question.frames,
@@ -123,7 +128,7 @@ export function promptOf({
   replySchema,
 }: Pick<Question, 'role' | 'template' | 'inputs' | 'replySchema'>) {
   try {
-    return `${render(template, inputs)}\n\nReply with one JSON object of this shape, and nothing else:\n${shapeOf(replySchema)}`;
+    return `${render(template, inputs)}\n\nReply with one JSON object of this shape, and nothing else:\n${replyShape(replySchema)}`;
   } catch (error) {
     const { message, start } = faultOf(error);
     throw inputError(`The ${role} prompt fails at line ${lineAt(template, start)}: ${message}.`, 'Fix it and rerun.');
