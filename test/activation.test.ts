@@ -56,5 +56,5 @@ test('activation starts no process, loads no native code, and reads only the lig
   const libraries = new Set(sources.flatMap((path) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []));
   expect(libraries).toContain('zod');
   expect([...libraries].filter((name) => !LIGHT.includes(name))).toEqual([]);
-  expect(sum(files.map((file) => statSync(file).size))).toBeLessThan(400_000);
+  expect(sum(files.map((file) => statSync(file).size))).toBeLessThan(320_000);
 });

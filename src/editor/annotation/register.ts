@@ -1,6 +1,5 @@
 // Each command loads its code when it is first called, which keeps activation light.
 import * as vscode from 'vscode';
-import { editableTaxonomy } from '../../annotation/taxonomy';
 import { inputError } from '../../errors';
 import { command, notifyOfError } from '../commands/notices';
 import { requireTrust, type Workbench } from '../workbench';
@@ -25,6 +24,7 @@ export function registerAnnotation(workbench: Workbench): vscode.Disposable[] {
     command('retac.exportLabels', async (argument) => (await reports()).exportReport(workbench, argument)),
     command('retac.editTaxonomy', async (argument) => {
       requireTrust();
+      const { editableTaxonomy } = await import('../../annotation/taxonomy');
       const file = editableTaxonomy(workbench.hostFor(placeOf(workbench, argument)));
       await vscode.window.showTextDocument(vscode.Uri.file(file), { viewColumn: vscode.ViewColumn.Beside });
     }),

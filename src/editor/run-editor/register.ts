@@ -5,7 +5,7 @@ import { command } from '../commands/notices';
 import { withSubject, type Subject } from '../commands/target';
 import { RUN_EDITOR, type Workbench } from '../workbench';
 import { pickRival } from './pick-rival';
-import { Session } from './session';
+import type { Session } from './session';
 
 export function registerRunEditor(workbench: Workbench): vscode.Disposable[] {
   const sessions = new Set<Session>();
@@ -16,7 +16,8 @@ export function registerRunEditor(workbench: Workbench): vscode.Disposable[] {
       if (uri.scheme !== 'file') throw inputError('Only a run on disk can be shown.', 'Save a copy, and open that.');
       return { uri, dispose: () => undefined };
     },
-    resolveCustomEditor({ uri }, panel) {
+    async resolveCustomEditor({ uri }, panel) {
+      const { Session } = await import('./session');
       const session = new Session(workbench, uri.fsPath, panel);
       sessions.add(session);
       panel.onDidDispose(() => {
