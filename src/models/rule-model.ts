@@ -5,7 +5,7 @@ import { FREE, type Traffic } from './traffic';
 
 /** Plays an agent's roles from their inputs, with no language model. */
 export interface RuleBook {
-  /** Raise it when a reply changes, so that no older reply is reused. */
+  /** Raise it when an older reply would now be wrong. That makes the edits of stored runs stale. */
   version: number;
   /** Throws, with the remedy, if the rules do not know this form of question. */
   admit(question: string, choices: readonly string[]): void;

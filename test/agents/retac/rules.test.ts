@@ -1,8 +1,10 @@
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseQuestion } from '../../../src/agents/retac/rules/question';
 import { desk } from '../../support/desk';
-import { testData } from '../../support/environment';
+import { ROOT, testData } from '../../support/environment';
 
 const parse = (question, choices = []) =>
   parseQuestion({ question, choices: choices.map((text) => ({ letter: '', text })) });
@@ -126,4 +128,11 @@ test.each([
   const choices = ['the bed', 'the sofa', 'They appear at the same time', 'Neither of them'];
   const { run, server } = await byRules({ bed: [3], sofa: [frame] }, { choices });
   expect([run.status, run.answer, server.calls.length]).toEqual(['VERIFIED', answer, 2]);
+});
+
+test("an edit of the first release's rule-based run still reaches its answer", async () => {
+  const { file, edit } = await desk();
+  copyFileSync(join(ROOT, 'test/fixtures/format-1-rules.retac'), file);
+  const { answer, view } = await edit('evidence/s1.1', { value: 1 });
+  expect([answer, view.edits]).toMatchObject(['A', [{ stale: false }]]);
 });

@@ -22,7 +22,7 @@ const REPLIES = new Map([
 ]);
 
 export const ruleBook: RuleBook = {
-  version: 2,
+  version: 1,
   admit(question, choices) {
     const asked = { question, choices: choices.map((text) => ({ letter: '', text })) };
     if (parseQuestion(asked) ?? parseMeasurement(asked)) return;
