@@ -35,8 +35,8 @@ export default async function bench() {
       await pause(2000);
       await webview.locator('.viewer .box').first().waitFor();
       const time = (await painted()) - (await page.evaluate(() => window.acted));
-      await page.locator('.notification-list-item').getByRole('button', { name: 'Cancel' }).click();
-      await webview.locator('header', { hasText: 'FAILED' }).first().waitFor();
+      await editor.button('Cancel').click();
+      await editor.button('Cancel').waitFor({ state: 'detached' });
       await editor.closeAll();
       return time;
     }

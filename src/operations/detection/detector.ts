@@ -27,6 +27,8 @@ export interface Shortfall {
 export interface Detector {
   name: string;
   defaultThreshold: number;
+  /** How many frames to start with, if a search costs nothing to begin. Otherwise it gets them all at once. */
+  firstBatch?: number;
   /** Why it cannot search for this name, if it cannot. */
   refusal?(object: string): string | undefined;
   /** All that decides its output, besides the frame and the names. */

@@ -30,6 +30,7 @@ export function detr(checkpoint: Checkpoint): Detector {
   return {
     name: 'detr',
     defaultThreshold: 0.8,
+    firstBatch: 1,
     version,
     refusal: (object) =>
       cocoClass(object) === undefined

@@ -45,6 +45,19 @@ function toDetection({ object, score, box: [x0, y0, x1, y1] }: Find, frame: Fram
   return rounded({ frame_id: id, object, box, score, detector });
 }
 
+/**
+ * Steps that run together take turns, so that the second finds the first one's frames in the cache. A turn is one
+ * batch, and each batch is twice the last: every step's first boxes come early, and the turns stay few.
+ */
+async function searchInTurns(detector: Detector, search: Search, context: OperationContext) {
+  const { frames } = search;
+  for (let start = 0, size = detector.firstBatch ?? Infinity; ; start += size, size *= 2) {
+    const batch = { ...search, frames: frames.slice(start, start + size) };
+    const shortfall = await inTurn(context.worker, context.signal, () => detector.search(batch, context));
+    if (shortfall.setback !== undefined || start + size >= frames.length) return shortfall;
+  }
+}
+
 async function detect(args: DetectionArgs, detectors: Detector[], context: OperationContext) {
   const frames = framesIn(context, args.frame_ids);
   const { shares, unsearched } = assign(args.objects, detectors, context.settings);
@@ -64,7 +77,7 @@ async function detect(args: DetectionArgs, detectors: Detector[], context: Opera
       context.report({ message: `Looking for ${objects.join(', ')}`, done: ++done, total, partial });
     };
     const threshold = args.box_threshold ?? detector.defaultThreshold;
-    const { setback, refused = [] } = await detector.search({ objects, frames, threshold, onFrame }, context);
+    const { setback, refused = [] } = await searchInTurns(detector, { objects, frames, threshold, onFrame }, context);
     if (setback) {
       // Boxes from the cached frames alone would put a first appearance too late.
       unsearched.push(...objects.map((object) => ({ object, reason: setback })));
@@ -101,8 +114,7 @@ export const detectionWith = (detectors: Detector[]): Operation<DetectionArgs, D
       threshold: box_threshold ?? detector.defaultThreshold,
     }));
   },
-  // Steps that run together take turns, so that the second finds the first one's frames in the cache.
-  run: (args, context) => inTurn(context.worker, context.signal, () => detect(args, detectors, context)),
+  run: (args, context) => detect(args, detectors, context),
   framesToRead,
   summarize: summarizeRecord,
   credit: creditBoxes,

@@ -68,7 +68,13 @@ test('no frame goes through the network twice, whatever the name or threshold, e
   await Promise.all([run({ objects: ['couch'], frame_ids: [3, 1] }), run({ objects: ['bed'] })]);
   const { record } = await run({ objects: ['chair'], box_threshold: 0.3 });
   expect(record.first_frames).toEqual({ chair: 1 });
-  expect(sent).toEqual([[1, 3], [2]]);
+  expect(sent.flat()).toEqual([1, 3, 2]);
+});
+
+test("a step's first frame does not wait for an earlier step's last", async () => {
+  const { run, reports } = scene();
+  await Promise.all([run({ objects: ['bed'] }), run({ objects: ['chair'] })]);
+  expect(reports.slice(0, 2).map(({ message }) => message)).toEqual(['Looking for bed', 'Looking for chair']);
 });
 
 test('a killed search goes on from the frame that it had reached', async () => {
@@ -77,7 +83,7 @@ test('a killed search goes on from the frame that it had reached', async () => {
   await expect(run({ objects: ['chair'] })).rejects.toThrow('killed');
   delete faults.killAt;
   await run({ objects: ['chair'] });
-  expect(sent).toEqual([[1, 2, 3], [3]]);
+  expect(sent).toEqual([[1], [2, 3], [3]]);
 });
 
 test('a damaged cache entry and another precision are both misses', async () => {
