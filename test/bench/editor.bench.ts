@@ -5,7 +5,7 @@ import { startRunEditor } from '../e2e/run-editor-driver';
 import { retac } from '../support/cli';
 import { printTimes, STOPWATCH, stopwatchOn } from './stopwatch';
 
-const REPEATS = 5;
+const REPEATS = 7;
 const BRANCHES = 50;
 
 export default async function bench() {
