@@ -1,6 +1,9 @@
 // A chain of nodes in LangGraph.js, with its SQLite checkpointer. Prints milliseconds, as engine.bench.ts measures them.
+import console from 'node:console';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { performance } from 'node:perf_hooks';
+import process from 'node:process';
 
 const [install, folder, nodes, repeats, durability, text] = process.argv.slice(2);
 const require = createRequire(join(install, 'index.js'));
