@@ -213,8 +213,10 @@ test.each([
   writeFileSync(join(folder, 'text.mp4'), 'Not a video.');
   mkdirSync(join(folder, 'broken/retac'), { recursive: true });
   writeFileSync(join(folder, 'broken/retac/native.md'), '{{ nope }}');
+  const runs = () => readdirSync(folder, { recursive: true }).filter((name) => /\w\.retac$/.test(name));
+  const before = runs();
   const { status, stdout, stderr } = await retac(folder, args);
   expect([status, stdout, stderr]).toEqual([2, '', expect.stringMatching(message)]);
   expect(stderr.trim().split('\n').length).toBeLessThanOrEqual(2);
-  expect(readdirSync(folder, { recursive: true }).filter((name) => /\w\.retac$/.test(name))).toHaveLength(2);
+  expect(runs()).toEqual(before);
 });

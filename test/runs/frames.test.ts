@@ -66,12 +66,12 @@ describe('loadFrames', () => {
     expect((await load(file, 1)).fingerprint).not.toBe(fingerprint);
   });
 
-  test('reports progress, once for calls that ask at the same time', async () => {
+  test('calls that ask at the same time share one sampling, and each hears its progress', async () => {
     const done = [];
     const context = { ...newContext(), report: (progress) => done.push(progress.done) };
     const [first, second] = await Promise.all([1, 2].map(() => loadFrames([SAMPLE_VIDEO], 4, context)));
     expect(second).toEqual(first);
-    expect(done).toEqual([1, 2, 3, 4]);
+    expect(done).toEqual([1, 1, 2, 2, 3, 3, 4, 4]);
   });
 
   test('can be cancelled, and then run again', async () => {
