@@ -10,18 +10,15 @@ const Fields = z.record(z.string(), z.unknown());
 /** Each of the changes that could be made to an object's own fields. */
 type Corruption = (fields: Fields, task: Task) => Fields[];
 
-const OPPOSITES: Record<string, string> = {
-  left: 'right',
-  right: 'left',
-  front: 'back',
-  back: 'front',
-  north: 'south',
-  south: 'north',
-  east: 'west',
-  west: 'east',
-};
-const mirrored = (text: string) =>
-  text.replace(/\b(left|right|front|back|north|south|east|west)\b/g, (word) => OPPOSITES[word] ?? word);
+const OPPOSED = [
+  ['left', 'right'],
+  ['front', 'back'],
+  ['north', 'south'],
+  ['east', 'west'],
+  ['toward', 'away'],
+];
+const oppositeOf = (word: string) => OPPOSED.find((pair) => pair.includes(word))?.find((other) => other !== word);
+const mirrored = (text: string) => text.replace(/\w+/g, (word) => oppositeOf(word) ?? word);
 
 /** Far enough to be wrong by any benchmark's tolerance. */
 const farFrom = (number: number) => [number * 2.5 + 1, number / 4].map((far) => Number(far.toPrecision(2)));
@@ -62,9 +59,10 @@ const PAIRS = [
 const swappedArguments: Corruption = (fields) =>
   PAIRS.filter(([a, b]) => fields[a] && fields[b]).map(([a, b]) => ({ [a]: fields[b], [b]: fields[a] }));
 
-const turnedAround: Corruption = ({ axis, compass }) => [
+const turnedAround: Corruption = ({ axis, compass, facing }) => [
   ...(typeof axis === 'string' ? [{ axis: axis.replace(/[+-]/, (sign) => (sign === '+' ? '-' : '+')) }] : []),
   ...(typeof compass === 'string' ? [{ compass: mirrored(compass) }] : []),
+  ...(typeof facing === 'string' ? [{ facing: mirrored(facing) }] : []),
 ];
 
 const wrongChoice: Corruption = ({ index }) => (typeof index === 'number' ? [{ index: index === 1 ? 2 : 1 }] : []);
