@@ -77,11 +77,9 @@ export async function checkUp(host: Host, { model, hasAddress, device = 'auto' }
     profiles = [...readProfiles().keys()];
     return listed(profiles) || 'None';
   });
-  const endpoints = [...(hasAddress ? [undefined] : []), ...profiles].map(
-    (profile) => () =>
-      finding(`Endpoint${profile ? ` of ${profile}` : ''}`, 'fault', () => checkEndpoint(host, profile, signal)),
-  );
-  return Promise.all([
+  const ofEndpoint = (profile?: string) =>
+    finding(`Endpoint${profile ? ` of ${profile}` : ''}`, 'fault', () => checkEndpoint(host, profile, signal));
+  const findings = await Promise.all([
     finding('Workspace', 'fault', () => checkFolder(host)),
     finding('Video and images', 'fault', () => worker.call('media.versions', undefined, { signal })),
     finding('Inference', 'fault', async () => `On ${await worker.call('perception.device', device, { signal })}`),
@@ -98,9 +96,8 @@ export async function checkUp(host: Host, { model, hasAddress, device = 'auto' }
       async () => /COLMAP \S+/.exec(await helpOn('help', signal))?.[0] ?? 'Found',
     ),
     finding('llama.cpp, for --model local', 'optional', () => requireLlamaServer(process.env).then(() => 'Found')),
-    ofProfiles,
     ...(model === undefined
-      ? endpoints.map((check) => check())
+      ? [...(hasAddress ? [undefined] : []), ...profiles].map(ofEndpoint)
       : [finding(`Model ${model}`, 'fault', () => checkModel(host, model, signal))]),
     ...(tools
       ? [
@@ -110,4 +107,5 @@ export async function checkUp(host: Host, { model, hasAddress, device = 'auto' }
         ]
       : []),
   ]);
+  return [...findings, ofProfiles];
 }

@@ -51,7 +51,7 @@ export async function operate(
   const faults = tools.faults(steps);
   if (faults.length > 0)
     throw inputError(`This cannot run: ${faults.join('; ')}.`, '"retac op --list" shows each operation\'s arguments.');
-  const needy = steps.find(({ operation }) => tools.find(operation)?.consult);
+  const needy = steps.find(({ operation }) => tools.find(operation)?.consult !== undefined);
   if (needy)
     throw inputError(
       `${needy.operation} asks a language model, and none takes part here.`,

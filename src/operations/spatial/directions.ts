@@ -5,7 +5,18 @@ import { add, cross, dot, flatten, moved, norm, subtract, type ObserverPoint } f
 import type { Shape } from '../../graph/figures';
 import { refuse, spatial, upOf } from './define';
 import { axesShape, isObserverFrame, observerAt, OWN_POSE, ObserverPose, poseOf } from './observer';
-import { aboutSubjects, Names, Place, subjects, Subjects, theOne, Up } from './places';
+import {
+  aboutSubjects,
+  ambiguity,
+  Names,
+  Place,
+  refuseRivals,
+  subjects,
+  Subjects,
+  theOne,
+  Up,
+  withRivals,
+} from './places';
 
 const back_angle = z
   .number()
@@ -43,7 +54,7 @@ function shapesOf(pose: z.infer<typeof ObserverPose>, { target, turn_angle_deg }
 
 const shared = {
   paper: { side: null, quadrant: null },
-  summarize: ({ direction, turn_angle_deg }: Direction) => `${direction} (turn ${turn_angle_deg.toFixed(0)}°)`,
+  summarize: ({ direction, turn_angle_deg }: Direction) => `${direction} (turn ${Math.round(turn_angle_deg)}°)`,
   normalize({ turn_angle_deg, back_angle, side }: Direction) {
     const words = wordsFor(turn_angle_deg, back_angle);
     return side ? words : { direction: words.direction };
@@ -56,12 +67,21 @@ export const computeRelDir = spatial({
   args: { target: Place, observer: Place, forward: Vec3, right: Vec3.optional(), up: Up, back_angle, locations: Names },
   fields: { ...Direction.shape, pose: ObserverPose.meta({ unlisted: true }), ...Subjects },
   async measure({ target, observer, forward, right, up, back_angle, locations }, surroundings) {
-    const [to, at] = [await theOne(target, locations, surroundings), await theOne(observer, locations, surroundings)];
+    const { best: to, rivals } = await withRivals(target, locations, surroundings);
+    const at = await theOne(observer, locations, surroundings);
     const implied = right && !surroundings.space.gravity ? cross(right, forward) : undefined;
     const standing = observerAt(at.center, forward, upOf(up ?? implied, surroundings.space));
     if (right && dot(right, standing.axes[0]) <= 0) refuse('`right` is not to the right of `forward`, seen from `up`.');
-    const direction = directionOf(toObserver(standing, to.center), back_angle);
-    return { ...direction, target: to.center, pose: poseOf(standing), ...subjects(to, at), objects: [to.object] };
+    const towards = ({ center }: typeof to) => directionOf(toObserver(standing, center), back_angle);
+    const direction = towards(to);
+    // Which of them is meant does not matter if they all lie the same way.
+    const liesElsewhere = ({ direction: word, quadrant }: typeof direction) =>
+      word !== direction.direction || quadrant !== direction.quadrant;
+    if (rivals.map(towards).some(liesElsewhere)) refuseRivals(to, rivals);
+    const { doubts, frame_ids } = subjects(to, at);
+    if (rivals.length > 0)
+      doubts.push(`${ambiguity(to, rivals)} All lie ${direction.quadrant}; the turn is to the best seen.`);
+    return { ...direction, target: to.center, pose: poseOf(standing), objects: [to.object], frame_ids, doubts };
   },
   ...shared,
   shapes: (record) => shapesOf(record.pose, record, record.objects[0]),

@@ -69,20 +69,26 @@ function named(name: string, located: Located | undefined) {
   return refuse(located.missing.find(isNamed)?.reason ?? `The ${name} is not among the located objects (${known}).`);
 }
 
-/** The one object that a place means. */
-export async function theOne(place: Place, located: Located | undefined, surroundings: Surroundings) {
+/** The object that a place means, and the others that it may as well mean. */
+export async function withRivals(place: Place, located: Located | undefined, surroundings: Surroundings) {
   const all = await candidatesFor(place, located, surroundings);
   const marked = all.filter(({ by_user }) => by_user);
   const [best = all[0], ...others] = marked.length > 0 ? marked : all;
   // A few sightings elsewhere may be misplaced ones of the same object, but not if two frames show both.
   const isSeenWith = ({ frame_ids }: Instance) => frame_ids.filter((id) => best.frame_ids.includes(id)).length > 1;
-  const rivals = others.filter((other) => !isRareBeside(best, other) || isSeenWith(other));
-  if (rivals.length > 0)
-    refuse(
-      `"${best.object}" is ambiguous: ${count(rivals.length + 1, 'object')} fit it. ` +
-        'Draw or move a box of the one that is meant, or refer to one instance.',
-    );
-  return best;
+  return { best, rivals: others.filter((other) => !isRareBeside(best, other) || isSeenWith(other)) };
+}
+
+export const ambiguity = ({ object }: Instance, rivals: readonly Instance[]) =>
+  `"${object}" is ambiguous: ${count(rivals.length + 1, 'object')} fit it.`;
+
+export const refuseRivals = (best: Instance, rivals: readonly Instance[]) =>
+  refuse(`${ambiguity(best, rivals)} Draw or move a box of the one that is meant, or refer to one instance.`);
+
+/** The one object that a place means. */
+export async function theOne(place: Place, located: Located | undefined, surroundings: Surroundings) {
+  const { best, rivals } = await withRivals(place, located, surroundings);
+  return rivals.length > 0 ? refuseRivals(best, rivals) : best;
 }
 
 /** What a measurement's record says of the objects that it measured. */

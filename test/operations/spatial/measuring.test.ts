@@ -22,6 +22,21 @@ test('typed-in numbers are never called metres, and measured ones are', async ()
   expect(distance.summarize(measured)).toBe('The Sofa to lamp: 5.00 m');
 });
 
+test('a target whose name fits two objects has a direction only if both lie the same way', async () => {
+  const towards = (second) =>
+    scene([...ROOM, at('chair', [-3, 2, 0]), at('chair', second)]).run('compute_rel_dir', {
+      target: 'chair',
+      observer: 'sofa',
+      forward: [0, 1, 0],
+      locations,
+    });
+  expect(await towards([-3, 5, 0])).toMatchObject({
+    quadrant: 'front-left',
+    doubts: [expect.stringMatching(/"chair" is ambiguous: 2 objects fit it. All lie front-left/)],
+  });
+  expect((await towards([3, 5, 0])).error).toMatch(/"chair" is ambiguous/);
+});
+
 test('closest points are those of turned boxes, and boxes that overlap are no distance apart', async () => {
   const turned = [at('a', [0, 0, 0], { yaw: 45 }), at('b', [3, 0, 0], { yaw: 0 }), at('c', [0.5, 0.5, 0])];
   const between = (object_b) =>

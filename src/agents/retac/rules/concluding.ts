@@ -63,10 +63,10 @@ function turned(question: Form<'direction'>, turn: number): Verdict {
   const verdict = chosen(
     question,
     word,
-    `A turn of ${turn.toFixed(0)}° puts the ${question.objects[2] ?? ''} to the ${word}.`,
+    `A turn of ${Math.round(turn)}° puts the ${question.objects[2] ?? ''} to the ${word}.`,
   );
   const other = near.find((one) => one !== word);
-  return other ? { ...verdict, doubt: `A turn of ${turn.toFixed(0)}° is within ${SLACK}° of ${other}.` } : verdict;
+  return other ? { ...verdict, doubt: `A turn of ${Math.round(turn)}° is within ${SLACK}° of ${other}.` } : verdict;
 }
 
 function chosen({ choices }: Measurement, value: string | number, conclusion: string): Verdict {
