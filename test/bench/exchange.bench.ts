@@ -51,8 +51,23 @@ export default async function bench() {
     console.log(`| \`node -e 0\` | | ${await median(() => execFileSync(process.execPath, ['-e', '0']))} |`);
     for (const frames of ['32', '320']) {
       const asking = ['--question', 'Which appears first?', ...choices('table', 'lamp', 'stool'), '--frames', frames];
-      await command('run', SAMPLE_VIDEO, ...asking, '--model', 'scripted', '--tools', tools.url, '--out', `${frames}.retac`);
-      for (const [format, file] of [['bundle', 'a.zip'], ['otlp', 'a.json'], ['otlp', 'a.pb'], ['html', 'a.html']]) {
+      await command(
+        'run',
+        SAMPLE_VIDEO,
+        ...asking,
+        '--model',
+        'scripted',
+        '--tools',
+        tools.url,
+        '--out',
+        `${frames}.retac`,
+      );
+      for (const [format, file] of [
+        ['bundle', 'a.zip'],
+        ['otlp', 'a.json'],
+        ['otlp', 'a.pb'],
+        ['html', 'a.html'],
+      ]) {
         const exporting = ['export', `${frames}.retac`, '--format', format, '--out', file, '--force'];
         await row(`\`export\` to ${file}, ${frames} frames`, file, ...exporting);
         if (format !== 'html') await row(`\`import\` of that`, file, 'import', file);
