@@ -97,9 +97,11 @@ test('a run is exported from its title bar, and its bundle and its trace open ag
     await page.locator('.editor-actions').getByRole('button', { name: 'Export Run' }).click();
     await ui.row(kind).click();
     await giveFile('Export run', name);
-    await ui.notice(`Exported ${name}.`).waitFor();
-    expect(existsSync(join(editor.workspace, name))).toBe(true);
+    await eventually(() => existsSync(join(editor.workspace, name))).toBe(true);
   }
+  // VS Code shows no toast for notices that come in quick succession.
+  await editor.command('Notifications: Show Notifications');
+  for (const name of ['mine.zip', 'mine.json', 'mine.html']) await ui.notice(`Exported ${name}.`).waitFor();
   expect(readSpans(readFileSync(join(editor.workspace, 'mine.json')), '').notes).toEqual([]);
   await editor.command('Notifications: Clear All Notifications');
 

@@ -8,6 +8,13 @@ import { retac } from '../support/cli';
 import { SAMPLE_VIDEO, scratch } from '../support/environment';
 import { EYES, serveBlindModel } from '../support/llama';
 
+/** The roles that a run has only with an option. */
+const CALLED_WITH = {
+  detector: ['--detector', 'model'],
+  general_planning: ['--planning', 'general'],
+  general_reflection: ['--recovery', 'reflect'],
+};
+
 async function withLlama(...flags) {
   const blind = await serveBlindModel(...flags);
   const folder = scratch();
@@ -32,7 +39,7 @@ async function withLlama(...flags) {
       '--role-model',
       `${role}=blind`,
       '--json',
-      ...(role === 'detector' ? ['--detector', 'model'] : []),
+      ...(CALLED_WITH[role] ?? []),
     ]);
   return { playing, history: () => readRun(join(folder, 'rules.retac')) };
 }

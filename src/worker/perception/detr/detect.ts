@@ -7,7 +7,7 @@ import type { WeightSource } from '../weights';
 import { networkInputs } from './inputs';
 import { RECIPES } from './network';
 
-interface Network extends WeightSource {
+export interface Network extends WeightSource {
   device: DeviceChoice;
   precision: keyof typeof RECIPES;
 }
