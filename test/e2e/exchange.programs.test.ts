@@ -78,6 +78,8 @@ test('it can be stepped through', async () => {
   const views = debugViews(editor);
   await editor.command('ReTAC: Step Through Run');
   await eventually(() => views.cursor.getAttribute('data-ref')).toBe('helper@0');
+  // The run editor hears of the stop before VS Code does, which until then ignores the key.
+  await views.frames.first().waitFor();
   await page.keyboard.press('F10');
   await eventually(() => views.cursor.getAttribute('data-ref')).toBe('look@0');
   await views.variable('output').first().waitFor();

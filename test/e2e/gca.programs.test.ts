@@ -161,6 +161,7 @@ test("a role's prompt can be edited, and the run stepped through", async () => {
   const views = debugViews(editor);
   await press('F5');
   await soon(() => views.cursor.getAttribute('data-ref')).toBe('constraint@0');
+  await views.frames.first().waitFor();
   await press('F10');
   await soon(() => views.cursor.getAttribute('data-ref')).toBe('solver/1@0');
   await shot('stepping');
