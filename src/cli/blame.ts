@@ -83,13 +83,14 @@ export async function injectCommand(paths: string[], flags: InjectFlags) {
     return own.filter(({ score }) => score !== null && !isWrong(score, flags.wrongBelow));
   });
   const campaign = { ...flags, runs };
-  const { right, calls } = planCampaign(campaign);
+  const plan = planCampaign(campaign);
+  const { right, calls } = plan;
   if (!quoted(flags, calls, describeCost(calls, flags.failures, flags.maxCalls))) return;
 
   const injections: Injection[] = [];
   try {
     await withHost(flags, async (host, hooks) => {
-      for await (const injection of runCampaign(host, campaign, hooks)) injections.push(injection);
+      for await (const injection of runCampaign(host, campaign, plan, hooks)) injections.push(injection);
     });
   } finally {
     // What was measured before a cancel or a failure has been paid for.

@@ -72,5 +72,8 @@ export const repeatedIds = (items: readonly { id: string }[]) =>
     .filter(({ id }, index) => items.findIndex((other) => other.id === id) < index)
     .map(({ id }) => `the id ${id} is used twice`);
 
+/** Arguments or a record that name frames. */
+export const FrameIds = z.object({ frame_ids: z.array(z.int()) });
+
 export const unknownFrames = (ids: readonly number[], frameCount: number) =>
   ids.filter((id) => id < 1 || id > frameCount).map((id) => `there is no frame ${id} (frames are 1 to ${frameCount})`);

@@ -7,7 +7,7 @@ import { describeIssues, jsonSchemaOf } from '../validation';
 import type { Report } from '../worker/api';
 import { COMPOSITE, compositeFaults, spread } from './composite';
 import type { Operation, OperationContext, OperationResult } from './operation';
-import { inOrder, mapReferences, Reference, referencesIn, repeatedIds, unknownFrames, Call } from './steps';
+import { FrameIds, inOrder, mapReferences, Reference, referencesIn, repeatedIds, unknownFrames, Call } from './steps';
 
 const Field = z.object({ name: z.string(), type: z.string(), description: z.string() });
 
@@ -22,8 +22,6 @@ export type Definition = z.infer<typeof Definition>;
 /** What an operation that could not do its work leaves, for the checks to see. */
 export const ErrorRecord = z.strictObject({ error: z.string() });
 export const errorIn = (record: unknown) => ErrorRecord.safeParse(record).data?.error;
-
-const FrameIds = z.object({ frame_ids: z.array(z.int()) });
 
 /** An operation with valid arguments, or why there is none. */
 export type Invocation =

@@ -2,14 +2,13 @@
 import { inputError } from '../../errors';
 import { isFinished, type Branch, type History, type Visit } from '../../graph/history';
 import { findBranch } from '../../graph/lookup';
-import { sum } from '../../lists';
 import { agentOf } from '../../runs/agent';
 import { modelsOf, requireEndpoints } from '../../runs/casting';
 import { optionsOf, type RunHooks } from '../../runs/execute';
 import type { Host } from '../../runs/host';
 import { RunWriter } from '../../storage/run-writer';
 import { answerKey, type Keyed } from './answer-key';
-import { experiment, RUNS_AT_A_TIME, type Experiment } from './experiment';
+import { callsFor, experiment, type Experiment } from './experiment';
 import { BudgetSpent, Laboratory } from './laboratory';
 import { addressOf, correctionsIn, standIn, suspectsIn } from './suspects';
 
@@ -45,8 +44,7 @@ export function planBlame(history: History, blaming: Blaming) {
   const isRight = answerKey(history.header, blaming);
   if (!isFinished(branch)) throw inputError(`Branch ${branch.id} did not finish.`, 'Rerun it first.');
   const { suspects, fixed } = isRight(branch) ? { suspects: correctionsIn(branch), fixed: 0 } : suspectsIn(branch);
-  const calls = RUNS_AT_A_TIME * sum(suspects.map((suspect) => suspect.calls));
-  return { branch, isRight, suspects, fixed, calls };
+  return { branch, isRight, suspects, fixed, calls: callsFor(suspects) };
 }
 
 /** Throws unless the branch's calls can be asked again of the models that answered them. */

@@ -1,10 +1,11 @@
 import type { Branch } from '../../graph/history';
+import { sum } from '../../lists';
 import type { AnswerKey } from './answer-key';
 import { fisherTest, type Tally } from './fisher';
 import type { Laboratory } from './laboratory';
 import type { Suspect } from './suspects';
 
-export const RUNS_AT_A_TIME = 5;
+const RUNS_AT_A_TIME = 5;
 const MOST_RUNS = 20;
 /** Strict, since a run has several suspects and each may be looked at four times. Five to none just meets it. */
 const SIGNIFICANT = 0.01;
@@ -21,6 +22,9 @@ export interface Experiment {
   /** The runs of `mended` that ended right. */
   mendings: Branch[];
 }
+
+/** About what it costs to try them all and find nothing. */
+export const callsFor = (suspects: readonly Suspect[]) => RUNS_AT_A_TIME * sum(suspects.map(({ calls }) => calls));
 
 /** Runs both arms, five times each and then for as long as the lead is large but could still be chance. */
 export async function experiment(lab: Laboratory, suspect: Suspect, isRight: AnswerKey): Promise<Experiment> {

@@ -12,7 +12,7 @@ import type { Host } from '../../runs/host';
 import { readRun } from '../../storage/run-reader';
 import { answerKey } from '../blame/answer-key';
 import { DEFAULT_MAX_CALLS, requireModels, type Blaming } from '../blame/blame';
-import { RUNS_AT_A_TIME } from '../blame/experiment';
+import { callsFor } from '../blame/experiment';
 import { suspectsIn } from '../blame/suspects';
 import { faultsFor, inject, type Injection, type RightRun } from './inject';
 
@@ -48,14 +48,17 @@ export function planCampaign({ runs, failures, seed, out, maxCalls = DEFAULT_MAX
       'Use runs of a language model at a temperature above 0.',
     );
   }
-  const worst = ({ branch }: RightRun) =>
-    Math.min(maxCalls, RUNS_AT_A_TIME * sum(suspectsIn(branch).suspects.map(({ calls }) => calls)));
+  const worst = ({ branch }: RightRun) => Math.min(maxCalls, callsFor(suspectsIn(branch).suspects));
   return { right, random, calls: Math.round((failures * sum(right.map(worst))) / right.length) };
 }
 
 /** Injects faults, each into a role drawn at random, until enough have broken an answer. */
-export async function* runCampaign(host: Host, campaign: Campaign, hooks: RunHooks = {}): AsyncGenerator<Injection> {
-  const { right, random } = planCampaign(campaign);
+export async function* runCampaign(
+  host: Host,
+  campaign: Campaign,
+  { right, random }: ReturnType<typeof planCampaign>,
+  hooks: RunHooks = {},
+): AsyncGenerator<Injection> {
   for (const { branch } of right) await requireModels(host, branch, campaign);
   const pick = <T>(items: readonly T[] = []) => items[uniformInt(random, 0, Math.max(0, items.length - 1))];
   const { failures: total, out } = campaign;

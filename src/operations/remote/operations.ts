@@ -7,6 +7,7 @@ import { objectDetection } from '../detection/operation';
 import { framesIn, type Operation, type OperationContext } from '../operation';
 import { CODE_VERSION, reconstructFrames, reconstructGeometry } from '../reconstruction/operation';
 import { ReconstructionArgs } from '../reconstruction/record';
+import { FrameIds } from '../steps';
 import { TRANSFER, type Catalogue } from './catalogue';
 import type { ToolServer } from './server';
 
@@ -16,7 +17,6 @@ const Fields = z.looseObject({
   properties: z.record(z.string(), z.unknown()).default({}),
   required: z.array(z.string()).default([]),
 });
-const FrameIds = z.object({ frame_ids: z.array(z.int()) });
 const AnyRecord = z.record(z.string(), z.unknown());
 
 /** A tool that is named like one of `own` takes its place, and keeps its schemas. Any other joins them. */
