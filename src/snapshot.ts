@@ -4,7 +4,7 @@ import type { Branch, History } from './graph/history';
 import { effectsBehind, findBranch } from './graph/lookup';
 import { unique } from './lists';
 import { PromptRequest } from './models/model';
-import { madeBy, RULES } from './models/spec';
+import { madeBy, RULES } from './models/names';
 import { Detection } from './operations/detection/record';
 import type { FrameBox, Inspection, Snapshot } from './protocol';
 import { detailOf } from './runs/detail';

@@ -33,20 +33,7 @@ const ACTIVATE = `
     console.log(JSON.stringify({ files: Object.keys(require.cache), started, registered: subscriptions.length })),
   );`;
 
-const LIGHT = [
-  '@exodus/bytes',
-  'birpc',
-  'canonicalize',
-  'dot-prop',
-  'env-paths',
-  'is-safe-filename',
-  'jsonc-parser',
-  'p-limit',
-  'yocto-queue',
-  'zod',
-];
-
-test('activation starts no process, loads no native code, and reads only the light libraries', () => {
+test('activation starts no process, loads no native code, and reads one small library', () => {
   const { files, started, registered } = JSON.parse(execFileSync(process.execPath, ['-e', ACTIVATE], { cwd: ROOT }));
   expect(registered).toBeGreaterThan(30);
   expect(started).toEqual([]);
@@ -54,7 +41,6 @@ test('activation starts no process, loads no native code, and reads only the lig
 
   const sources = files.flatMap((file) => JSON.parse(readFileSync(`${file}.map`, 'utf8')).sources);
   const libraries = new Set(sources.flatMap((path) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []));
-  expect(libraries).toContain('zod');
-  expect([...libraries].filter((name) => !LIGHT.includes(name))).toEqual([]);
-  expect(sum(files.map((file) => statSync(file).size))).toBeLessThan(320_000);
+  expect([...libraries]).toEqual(['birpc']);
+  expect(sum(files.map((file) => statSync(file).size))).toBeLessThan(50_000);
 });

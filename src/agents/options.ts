@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { ModelSpec, RULES } from '../models/spec';
+import { RULES } from '../models/names';
+import { ModelSpec } from '../models/spec';
 import { Catalogue } from '../operations/remote/catalogue';
 
 /** The options that users set by name. Each new one needs a default that keeps stored runs as they were. */

@@ -1,10 +1,12 @@
 import { unwatchFile, watchFile } from 'node:fs';
+import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { History } from '../graph/history';
 import { viewOf } from '../runs/view';
 import { isLocked } from '../storage/lock';
 import { RunReader } from '../storage/run-reader';
 import type { Progress } from '../worker/api';
+import type { Workbench } from './workbench';
 
 /** What the user is looking at in a run. Without a branch, views follow the newest. */
 export interface Focus {
@@ -76,4 +78,18 @@ export class OpenRun implements vscode.Disposable {
     clearTimeout(this.pending);
     for (const emitter of [this.changed, this.focused, this.progressed]) emitter.dispose();
   }
+}
+
+/** The shared OpenRun of a file, until the holder is disposed. */
+export function holdRun({ runs }: Workbench, path: string) {
+  const file = resolve(path);
+  const entry = runs.get(file) ?? { run: new OpenRun(file), holders: 0 };
+  runs.set(file, entry);
+  entry.holders++;
+  const dispose = () => {
+    if (--entry.holders > 0) return;
+    runs.delete(file);
+    entry.run.dispose();
+  };
+  return { run: entry.run, dispose };
 }

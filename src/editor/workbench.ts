@@ -1,22 +1,14 @@
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { inputError } from '../errors';
-import { ModelDirectory } from '../models/directory';
-import { ToolServer } from '../operations/remote/server';
 import { percentNote } from '../progress';
 import type { RunHooks } from '../runs/execute';
 import type { Host } from '../runs/host';
 import type { Progress } from '../worker/api';
-import { Worker } from '../worker/client';
 import { WorkerPool } from '../worker/pool';
-import { namedModels } from './commands/settings';
-import { OpenRun } from './open-run';
-
-const WORKER = 'dist/worker.js';
+import type { OpenRun } from './open-run';
 
 export const RUN_EDITOR = 'retac.run';
-
-export const secretFor = (baseUrl: string) => `key:${baseUrl.replace(/\/+$/, '')}`;
 
 export function requireTrust() {
   if (!vscode.workspace.isTrusted)
@@ -32,7 +24,9 @@ interface Job {
 
 /** What the extension's features share: open runs, and the means to run things. */
 export class Workbench implements vscode.Disposable {
-  private readonly runs = new Map<string, { run: OpenRun; holders: number }>();
+  /** By file. `holdRun` keeps it. */
+  readonly runs = new Map<string, { run: OpenRun; holders: number }>();
+  readonly workerScript: string;
   private readonly jobs = new Set<Job>();
   private readonly activated = new vscode.EventEmitter<OpenRun | undefined>();
   private readonly workers: WorkerPool;
@@ -41,7 +35,8 @@ export class Workbench implements vscode.Disposable {
   readonly onDidChangeActiveRun = this.activated.event;
 
   constructor(readonly context: vscode.ExtensionContext) {
-    this.workers = new WorkerPool(context.asAbsolutePath(WORKER));
+    this.workerScript = context.asAbsolutePath('dist/worker.js');
+    this.workers = new WorkerPool(this.workerScript);
   }
 
   /** The run whose editor had the focus last, for as long as that editor is open. */
@@ -55,20 +50,6 @@ export class Workbench implements vscode.Disposable {
     this.activated.fire(run);
   }
 
-  /** The shared OpenRun of a file, until the holder is disposed. */
-  hold(path: string) {
-    const file = resolve(path);
-    const entry = this.runs.get(file) ?? { run: new OpenRun(file), holders: 0 };
-    this.runs.set(file, entry);
-    entry.holders++;
-    const dispose = () => {
-      if (--entry.holders > 0) return;
-      this.runs.delete(file);
-      entry.run.dispose();
-    };
-    return { run: entry.run, dispose };
-  }
-
   openEditor(file: string, options?: vscode.TextDocumentShowOptions) {
     return vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(file), RUN_EDITOR, {
       preview: false,
@@ -76,33 +57,9 @@ export class Workbench implements vscode.Disposable {
     });
   }
 
-  /** The host for a run or a video at `path`. Its worker starts on first use; stop it if it may have. */
-  hostFor(path: string): Host {
-    const uri = vscode.Uri.file(path);
-    const { context } = this;
-    const workspace = vscode.workspace.getWorkspaceFolder(uri) ?? vscode.workspace.workspaceFolders?.[0];
-    const models = new ModelDirectory({
-      environment: process.env,
-      storedKey: (baseUrl) => context.secrets.get(secretFor(baseUrl)),
-      chosen: namedModels(context),
-      remedies: {
-        address: 'Use "ReTAC: Choose Model" for a new run, or "Rerun with Model" for a saved one.',
-        key: 'Run "ReTAC: Choose Model" to enter another.',
-      },
-    });
-    // With no folder open, a run in `.retac/runs` belongs to the folder that holds that `.retac`.
-    const folder = workspace?.uri.fsPath ?? dirname(path).replace(/[\\/]\.retac([\\/].*)?$/, '');
-    const settings = vscode.workspace.getConfiguration('retac', uri);
-    const address = vscode.workspace.isTrusted ? settings.get<string>('tools') : undefined;
-    return {
-      folder,
-      worker: new Worker(context.asAbsolutePath(WORKER)),
-      models,
-      modelFolder: settings.get<string>('weights') || undefined,
-      tools: address
-        ? new ToolServer({ address, folder, timeoutSeconds: settings.get<number>('toolTimeout') })
-        : undefined,
-    };
+  private async busyHost(path: string): Promise<Host> {
+    requireTrust();
+    return { ...(await import('./host')).hostFor(this, path), worker: this.workers.take() };
   }
 
   /**
@@ -110,8 +67,7 @@ export class Workbench implements vscode.Disposable {
    * If the dialog is dismissed, so is the preparation.
    */
   async preparing<T>(path: string, prepare: (host: Host, signal: AbortSignal) => unknown, dialog: () => Promise<T>) {
-    requireTrust();
-    const host = { ...this.hostFor(path), worker: this.workers.take() };
+    const host = await this.busyHost(path);
     const dismissed = new AbortController();
     let answer: T | undefined;
     try {
@@ -125,8 +81,7 @@ export class Workbench implements vscode.Disposable {
 
   /** Does work that writes a run, and keeps that run's views live. */
   async work<T>(path: string, job: (host: Host, hooks: RunHooks) => Promise<T>, own: RunHooks = {}) {
-    requireTrust();
-    const host = { ...this.hostFor(path), worker: this.workers.take() };
+    const host = await this.busyHost(path);
     const ticket: Job = { file: resolve(path), cancel: new AbortController(), partials: [] };
     const run = () => this.runs.get(ticket.file)?.run;
     this.jobs.add(ticket);

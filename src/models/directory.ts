@@ -5,7 +5,8 @@ import type { Serving } from './llama-server';
 import { isLocalName } from './local';
 import { LocalServers } from './local-servers';
 import { BaseUrl, profilesPath, readProfiles, type Profile } from './profiles';
-import { RULES, ReplySettings, type Connection, type ModelSpec } from './spec';
+import { RULES } from './names';
+import { ReplySettings, type Connection, type ModelSpec } from './spec';
 
 const OPENAI = 'https://api.openai.com/v1';
 

@@ -1,6 +1,6 @@
 import { failure } from '../errors';
 import type { Model, Question } from './model';
-import { RULES } from './spec';
+import { RULES } from './names';
 import { FREE, type Traffic } from './traffic';
 
 /** Plays an agent's roles from their inputs, with no language model. */

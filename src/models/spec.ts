@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import type { Frame } from '../frame';
 
-export const RULES = 'rules';
 export const DEFAULT_IMAGE_SIZE = 1024;
 
 /** How many pixels a frame has as it is sent. */
@@ -28,12 +27,6 @@ export const ModelSpec = ReplySettings.extend({
   extraDigest: z.string().optional(),
 });
 export type ModelSpec = z.infer<typeof ModelSpec>;
-
-/** How users are told who answered. A scripted endpoint calls its model "scripted". */
-export const madeBy = ({ name }: ModelSpec) => (name === RULES ? 'rule-based' : name);
-
-/** Whether asking it again would only give the same reply. */
-export const repeatsItself = ({ name, temperature }: ModelSpec) => name === RULES || temperature === 0;
 
 /** Where a model is served. It always comes from the user. */
 export interface Connection {

@@ -9,7 +9,8 @@ import type { Endpoint } from '../models/endpoint/endpoint';
 import { EndpointModel, type Surroundings } from '../models/endpoint/endpoint-model';
 import type { Serving } from '../models/llama-server';
 import { RuleModel } from '../models/rule-model';
-import { madeBy, ModelSpec, RULES } from '../models/spec';
+import { madeBy, RULES } from '../models/names';
+import { ModelSpec } from '../models/spec';
 import type { Host } from './host';
 
 export function casting(

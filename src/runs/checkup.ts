@@ -4,7 +4,7 @@ import { messageOf } from '../errors';
 import { requireLlamaServer } from '../models/llama-server';
 import { probe } from '../models/probe';
 import { readProfiles } from '../models/profiles';
-import { RULES } from '../models/spec';
+import { RULES } from '../models/names';
 import { DETR, OWLV2 } from '../operations/detection/checkpoints';
 import type { OperationSettings } from '../operations/operation';
 import { DEPTH_ANYTHING, MOGE } from '../operations/reconstruction/checkpoints';

@@ -5,7 +5,7 @@ import { Description, type Result } from '../graph/entries';
 import type { Visit } from '../graph/history';
 import { visitAt } from '../graph/lookup';
 import type { PendingCall } from '../graph/replay';
-import { RULES } from '../models/spec';
+import { RULES } from '../models/names';
 import { operationsFor } from '../operations/registry';
 import { draftBranch, type Change } from './change';
 import { optionsOf } from './execute';

@@ -6,7 +6,7 @@ import { rulesOf } from '../agents/registry';
 import { inputError } from '../errors';
 import { digestOfBytes } from '../graph/digest';
 import type { Entry, Header } from '../graph/entries';
-import { RULES } from '../models/spec';
+import { RULES } from '../models/names';
 import { loadTemplates } from '../prompts/files';
 import { parseInput } from '../validation';
 import { promptFolderOf, type Host } from './host';

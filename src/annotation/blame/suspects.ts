@@ -2,7 +2,7 @@
 import { idOf, type Branch, type Visit } from '../../graph/history';
 import { dependents, effectsBehind } from '../../graph/lookup';
 import { groupBy } from '../../lists';
-import { repeatsItself } from '../../models/spec';
+import { repeatsItself } from '../../models/names';
 import type { Change } from '../../runs/change';
 import { optionsOf } from '../../runs/execute';
 

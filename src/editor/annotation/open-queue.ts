@@ -8,6 +8,8 @@ import { folderOf, readEvaluation } from '../../evaluation/read';
 import { parseInput } from '../../validation';
 import { notify, notifyOfError } from '../commands/notices';
 import { pickEvaluation, placeOfRuns } from '../evaluation/folders';
+import { hostFor } from '../host';
+import { holdRun } from '../open-run';
 import { requireTrust, type Workbench } from '../workbench';
 import { Labelling, NAME_SETTING } from './labelling';
 import { askHow, QueueChoice } from './queue-choice';
@@ -49,12 +51,12 @@ async function show(workbench: Workbench, choice: QueueChoice, restored?: vscode
   const { folder, variant, blind = false } = choice;
   const evaluation = readEvaluation(folder);
   const failures = failuresOf(evaluation, choice);
-  const host = workbench.hostFor(placeOfRuns(folder));
+  const host = hostFor(workbench, placeOfRuns(folder));
   // A mistake in it is better met now than by a page with no stages.
   readTaxonomy(host);
   const labelling = Labelling.of(host);
   const queue = new Queue(failures, labelling.labels, await labelling.author(), (file) => {
-    const held = workbench.hold(file);
+    const held = holdRun(workbench, file);
     try {
       return held.run.history;
     } finally {

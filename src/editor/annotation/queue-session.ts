@@ -5,6 +5,8 @@ import type { Queue } from '../../annotation/queue';
 import { inputError } from '../../errors';
 import type { HostSide, Pictures, Snapshot } from '../../protocol';
 import type { RunView } from '../../runs/view';
+import { hostFor } from '../host';
+import { holdRun } from '../open-run';
 import { Session } from '../run-editor/session';
 import type { Workbench } from '../workbench';
 import { anotherRun } from './labelling';
@@ -47,7 +49,7 @@ export class QueueSession extends Session {
       compare: refuse,
       rehearse: refuse,
       conclude: async (request) => {
-        await this.labelling.check(this.workbench.hostFor(this.run.file), this.run, request);
+        await this.labelling.check(hostFor(this.workbench, this.run.file), this.run, request);
         // An evaluation's methods share one file for a question, and the check above may have waited.
         const { file, branch } = this.settings.queue.current ?? {};
         if (request.file !== file || request.branch !== branch) throw anotherRun();
@@ -93,7 +95,7 @@ export class QueueSession extends Session {
   private readAhead() {
     const { upcoming } = this.settings.queue;
     const before = this.ahead;
-    const held = (this.ahead = upcoming && this.workbench.hold(upcoming.file));
+    const held = (this.ahead = upcoming && holdRun(this.workbench, upcoming.file));
     before?.dispose();
     try {
       return held?.run.history.header.sampling.frames.map(({ digest }) => digest) ?? [];

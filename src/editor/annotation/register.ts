@@ -25,7 +25,8 @@ export function registerAnnotation(workbench: Workbench): vscode.Disposable[] {
     command('retac.editTaxonomy', async (argument) => {
       requireTrust();
       const { editableTaxonomy } = await import('../../annotation/taxonomy');
-      const file = editableTaxonomy(workbench.hostFor(placeOf(workbench, argument)));
+      const { hostFor } = await import('../host');
+      const file = editableTaxonomy(hostFor(workbench, placeOf(workbench, argument)));
       await vscode.window.showTextDocument(vscode.Uri.file(file), { viewColumn: vscode.ViewColumn.Beside });
     }),
     vscode.window.registerWebviewPanelSerializer(QUEUE_VIEW, {

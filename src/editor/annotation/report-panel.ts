@@ -10,6 +10,7 @@ import { formatTables, FORMATS } from '../../evaluation/reports/formats';
 import { parseInput } from '../../validation';
 import { notifyOfError } from '../commands/notices';
 import { placeOfRuns } from '../evaluation/folders';
+import { hostFor } from '../host';
 import { bundleOf } from '../pages/page';
 import { saveAs } from '../pages/save-as';
 import type { Workbench } from '../workbench';
@@ -39,7 +40,7 @@ const panels = new Map<string, vscode.WebviewPanel>();
 const placeIn = (workbench: Workbench, scope: Scope) =>
   scope.folder === undefined ? placeOf(workbench, scope) : placeOfRuns(scope.folder);
 
-const hostOf = (workbench: Workbench, scope: Scope) => workbench.hostFor(placeIn(workbench, scope));
+const hostOf = (workbench: Workbench, scope: Scope) => hostFor(workbench, placeIn(workbench, scope));
 
 const studyFor = (workbench: Workbench, scope: Scope) =>
   studyOf(hostOf(workbench, scope), scope.folder === undefined ? [] : [scope.folder], scope.variant);

@@ -10,6 +10,7 @@ import { askNumber } from '../commands/pick-or-type';
 import { wrongBelow } from '../commands/settings';
 import type { Subject } from '../commands/target';
 import { placeOfRuns } from '../evaluation/folders';
+import { hostFor } from '../host';
 import { requireTrust, type Workbench } from '../workbench';
 
 const TITLE = 'Find the first error';
@@ -68,7 +69,7 @@ export async function blameEvaluation(workbench: Workbench, argument: unknown) {
   const chosen = parseInput(QueueChoice, argument, "The command's argument", 'Give {folder, variant, questions}.');
   const evaluation = readEvaluation(chosen.folder);
   const place = placeOfRuns(chosen.folder);
-  const plan = (maxCalls?: number) => planBatch(workbench.hostFor(place), evaluation, { ...chosen, maxCalls });
+  const plan = (maxCalls?: number) => planBatch(hostFor(workbench, place), evaluation, { ...chosen, maxCalls });
   const { runs, calls, labelled, skipped } = plan();
   const maxCalls = await agreedLimit(runs.length, (most) => (most === DEFAULT_MAX_CALLS ? calls : plan(most).calls));
   if (maxCalls === undefined) return;

@@ -1,5 +1,5 @@
 import { command } from '../commands/notices';
-import { onRun } from '../commands/target';
+import { onRun } from '../commands/on-run';
 import type { Workbench } from '../workbench';
 
 export const registerBlame = (workbench: Workbench) => [

@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-
-export const CODE_SCHEME = 'retac-code';
+import { CODE_SCHEME } from './register';
 
 /** A field of a node, or without one its whole value. It names no branch, and follows the one that the run shows. */
 const Address = z.object({ file: z.string(), node: z.string(), field: z.string().optional() });

@@ -3,6 +3,7 @@ import { inputError } from '../../errors';
 import { sourceFieldOf } from '../../runs/source';
 import { withoutIcons } from '../commands/notices';
 import type { Subject } from '../commands/target';
+import { hostFor } from '../host';
 import type { Workbench } from '../workbench';
 import { uriOf } from './address';
 
@@ -10,7 +11,7 @@ const EXTENSIONS: Partial<Record<string, string>> = { 'text/javascript': 'js' };
 
 /** Opens the selected node's code beside the run, or else that of a node that the user picks. */
 export async function openCode(workbench: Workbench, { run, branch, node }: Subject) {
-  const host = workbench.hostFor(run.file);
+  const host = hostFor(workbench, run.file);
   const sourcesIn = (refs: Iterable<string>) =>
     [...refs].flatMap((ref) => {
       const visit = branch.visits.get(ref);

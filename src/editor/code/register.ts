@@ -1,9 +1,10 @@
 // Code that a node holds, in an editor tab. The rest loads when such a tab is first opened.
 import * as vscode from 'vscode';
-import { onRun } from '../commands/target';
+import { onRun } from '../commands/on-run';
 import type { Workbench } from '../workbench';
-import { CODE_SCHEME } from './address';
 import type { CodeTabs } from './tabs';
+
+export const CODE_SCHEME = 'retac-code';
 
 export function registerCodeEditing(workbench: Workbench): vscode.Disposable[] {
   const changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();

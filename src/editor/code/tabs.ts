@@ -7,8 +7,10 @@ import { executionOf, sourceIn } from '../../runs/source';
 import { notifyOfError, withoutIcons } from '../commands/notices';
 import { announce } from '../commands/outcome';
 import { lens } from '../lens';
+import { holdRun } from '../open-run';
 import type { Workbench } from '../workbench';
-import { addressOf, CODE_SCHEME } from './address';
+import { CODE_SCHEME } from './register';
+import { addressOf } from './address';
 import { lensesOf, problemsOf } from './lenses';
 
 interface Tab {
@@ -99,7 +101,7 @@ export class CodeTabs implements vscode.Disposable {
 
   private locate(uri: vscode.Uri) {
     const address = addressOf(uri);
-    const held = this.workbench.hold(address.file);
+    const held = holdRun(this.workbench, address.file);
     try {
       const branch = findBranch(held.run.history, held.run.focus.branch);
       const visit = branch.visits.get(address.node);
@@ -131,7 +133,7 @@ export class CodeTabs implements vscode.Disposable {
 
   private follow(document: vscode.TextDocument) {
     const { uri } = document;
-    const held = this.workbench.hold(addressOf(uri).file);
+    const held = holdRun(this.workbench, addressOf(uri).file);
     const update = () => {
       try {
         this.problems.set(uri, problemsOf(document, this.locate(uri).execution));

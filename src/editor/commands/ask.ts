@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { findAgent, rulesOf } from '../../agents/registry';
 import { messageOf } from '../../errors';
-import { RULES } from '../../models/spec';
+import { RULES } from '../../models/names';
 import { prepareRun } from '../../runs/prepare';
 import { Asking, startRun } from '../../runs/start';
 import { letter } from '../../text';

@@ -5,7 +5,7 @@ import { registerProblems } from '../problems/register';
 import { registerSidebar } from '../sidebar/register';
 import type { Workbench } from '../workbench';
 import { command, notifyOfError } from './notices';
-import { onRun } from './target';
+import { onRun } from './on-run';
 import { openWalkthrough } from './tour';
 
 export function registerCommands(workbench: Workbench): vscode.Disposable[] {

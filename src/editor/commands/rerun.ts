@@ -2,13 +2,14 @@ import { basename } from 'node:path';
 import { isFinished } from '../../graph/history';
 import { findAgent } from '../../agents/registry';
 import { differences } from '../../graph/difference';
-import { RULES } from '../../models/spec';
+import { RULES } from '../../models/names';
 import { modelsOf } from '../../runs/casting';
 import type { Change } from '../../runs/change';
 import { optionsOf } from '../../runs/execute';
 import { previewChange } from '../../runs/preview';
 import { recompute } from '../../runs/recompute';
 import { todaysTemplates } from '../../runs/settings';
+import { hostFor } from '../host';
 import { pickModel } from '../models/choose';
 import { RULES_IGNORE_PROMPTS, savePrompts } from '../prompts/prompt-file';
 import { plainNotice, type Workbench } from '../workbench';
@@ -34,7 +35,7 @@ async function apply(workbench: Workbench, { run, branch }: Subject, change: Cha
 export async function rerun(workbench: Workbench, subject: Subject) {
   const { run, branch } = subject;
   await savePrompts();
-  const host = workbench.hostFor(run.file);
+  const host = hostFor(workbench, run.file);
   const change: Change = { branch: branch.id, prompts: 'today' };
   if (!isFinished(branch) || (await previewChange(host, run, change)).willRun.length > 0)
     return apply(workbench, subject);

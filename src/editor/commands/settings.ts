@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { WRONG_BELOW } from '../../evaluation/scoring';
 import { unique } from '../../lists';
-import { RULES } from '../../models/spec';
+import { RULES } from '../../models/names';
 import type { Asking } from '../../runs/start';
 
 const settings = () => vscode.workspace.getConfiguration('retac');

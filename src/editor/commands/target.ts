@@ -1,14 +1,14 @@
 // What a command acts on: its argument, or else the active run and what is selected in it.
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { inputError, messageOf } from '../../errors';
+import { inputError } from '../../errors';
 import type { Branch } from '../../graph/history';
 import { effectsBehind, findBranch, visitAt } from '../../graph/lookup';
 import { parseInput } from '../../validation';
-import type { OpenRun } from '../open-run';
+import { holdRun, type OpenRun } from '../open-run';
 import { promptAt } from '../prompts/prompt-file';
 import type { Workbench } from '../workbench';
-import { command, needsModel, notify, withoutIcons } from './notices';
+import { withoutIcons } from './notices';
 
 export const Target = z.object({ file: z.string(), branch: z.string().optional(), node: z.string().optional() });
 export type Target = z.infer<typeof Target>;
@@ -46,7 +46,7 @@ export async function withSubject<T>(
   const file =
     target?.file ?? (argument instanceof vscode.Uri && !prompt ? argument.fsPath : workbench.activeRun?.file);
   if (file === undefined) throw inputError('No run is open.', 'Open one from the ReTAC side bar.');
-  const held = workbench.hold(file);
+  const held = holdRun(workbench, file);
   try {
     const { run } = held;
     const branch = findBranch(run.history, target?.branch ?? run.focus.branch);
@@ -58,18 +58,6 @@ export async function withSubject<T>(
 }
 
 export const targetOf = ({ run, branch, node }: Subject) => ({ file: run.file, branch: branch.id, node });
-
-/** A run keeps its own model, so if that is out of reach, choosing one for new runs would not help. */
-export const onRun = (workbench: Workbench, id: string, act: (subject: Subject) => Promise<unknown>) =>
-  command(id, (argument) =>
-    withSubject(workbench, argument, (subject) =>
-      act(subject).catch((error: unknown) => {
-        if (!needsModel(messageOf(error))) throw error;
-        const withModel = id.startsWith('retac.retake') ? 'retac.retakeWithModel' : 'retac.rerunWithModel';
-        notify('error', messageOf(error), { 'Rerun with Model': [withModel, targetOf(subject)] });
-      }),
-    ),
-  );
 
 /** The subject's node if a model made it; otherwise the user picks one of the branch's calls. */
 export async function pickCall({ branch, node }: Subject, title: string) {

@@ -1,4 +1,4 @@
-import { repeatsItself } from '../../models/spec';
+import { repeatsItself } from '../../models/names';
 import { modelsOf } from '../../runs/casting';
 import { optionsOf } from '../../runs/execute';
 import { MAX_TRIES, tryTimes } from '../../runs/spread';

@@ -5,6 +5,7 @@ import { withAgentSettings } from '../commands/agent';
 import { askQuestion } from '../commands/ask';
 import { nameOf, pickMedia } from '../commands/media';
 import { withoutIcons } from '../commands/notices';
+import { withSubject } from '../commands/target';
 import { findRuns } from '../find-runs';
 import { promptAt } from '../prompts/prompt-file';
 import type { Workbench } from '../workbench';
@@ -54,6 +55,11 @@ export function guess(workbench: Workbench) {
   );
   return launching(basename(file), { run: file, branch: focus.branch, stopOnEntry });
 }
+
+export const forSubject = (workbench: Workbench, argument: unknown) =>
+  argument === undefined
+    ? guess(workbench)
+    : withSubject(workbench, argument, ({ run, branch }) => attachTo(run.file, branch.id));
 
 async function pick(workbench: Workbench) {
   const items = forRuns().then((runs) => [

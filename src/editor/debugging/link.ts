@@ -3,7 +3,7 @@ import { framesAt } from '../../debug/stack';
 import { shownNode } from '../../runs/stepping/places';
 import type { Stepper } from '../../runs/stepping/stepper';
 import { notifyOfError } from '../commands/notices';
-import type { Focus, OpenRun } from '../open-run';
+import { holdRun, type Focus, type OpenRun } from '../open-run';
 import { runTabs } from '../run-tabs';
 import type { Workbench } from '../workbench';
 
@@ -42,7 +42,7 @@ export class Link implements vscode.Disposable {
 
   private join(file: string) {
     this.dispose();
-    const held = this.workbench.hold(file);
+    const held = holdRun(this.workbench, file);
     this.run = held.run;
     this.subscriptions = [
       held.run.onDidFocus(({ focus }) => this.follow(focus)),

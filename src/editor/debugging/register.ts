@@ -1,7 +1,6 @@
 // The debugger's code loads when a session is first asked for, which keeps activation light.
 import * as vscode from 'vscode';
 import { command } from '../commands/notices';
-import { withSubject } from '../commands/target';
 import type { Workbench } from '../workbench';
 
 const TYPE = 'retac';
@@ -29,11 +28,7 @@ export function registerDebugging(workbench: Workbench): vscode.Disposable[] {
       vscode.DebugConfigurationProviderTriggerKind.Dynamic,
     ),
     command('retac.stepThrough', async (argument) => {
-      const { attachTo, guess } = await configurations();
-      const configuration =
-        argument === undefined
-          ? await guess(workbench)
-          : await withSubject(workbench, argument, ({ run, branch }) => attachTo(run.file, branch.id));
+      const configuration = await (await configurations()).forSubject(workbench, argument);
       return configuration && debug.startDebugging(undefined, configuration);
     }),
   ];

@@ -1,13 +1,14 @@
 import * as vscode from 'vscode';
 import { Adapter } from '../../debug/adapter';
 import { Stepper } from '../../runs/stepping/stepper';
+import { hostFor } from '../host';
 import { savePrompts } from '../prompts/prompt-file';
 import { plainNotice, type Workbench } from '../workbench';
 import { Link } from './link';
 
 export function adapterFor(workbench: Workbench, session: vscode.DebugSession) {
   const stepper = new Stepper({
-    hostFor: (path) => workbench.hostFor(path),
+    hostFor: (path) => hostFor(workbench, path),
     work: (path, job, hooks) => savePrompts().then(() => workbench.work(path, job, hooks)),
   });
   const link = new Link(workbench, session, stepper);

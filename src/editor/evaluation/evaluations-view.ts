@@ -4,6 +4,7 @@ import { messageOf } from '../../errors';
 import { MANIFEST_FILE } from '../../evaluation/format';
 import { readManifest } from '../../evaluation/read';
 import { brief, count } from '../../text';
+import type { Tree } from '../lazy-tree';
 import { rowOf } from '../sidebar/run-items';
 import { findEvaluations, isManifest, manifestIn } from './folders';
 
@@ -24,14 +25,12 @@ function describe(folder: string) {
 }
 
 /** The side bar's list. Its rows are what the commands take. */
-export class EvaluationsView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<undefined>();
+export class EvaluationsView implements Tree<Row> {
   private following: vscode.Disposable | undefined;
   private shown: string[] = [];
 
-  readonly onDidChangeTreeData = this.changed.event;
+  constructor(private readonly changed: () => void) {}
 
-  /** Nothing is searched for or watched until the view is first shown. */
   async getChildren() {
     this.following ??= this.follow();
     this.shown = await findEvaluations();
@@ -51,7 +50,7 @@ export class EvaluationsView implements vscode.TreeDataProvider<Row>, vscode.Dis
   }
 
   private follow() {
-    const refresh = () => this.changed.fire(undefined);
+    const refresh = this.changed;
     const manifests = vscode.workspace.createFileSystemWatcher(`**/${MANIFEST_FILE}`);
     // A folder that is moved or deleted gives one event, for itself.
     const folders = vscode.workspace.createFileSystemWatcher('**', false, true, false);
@@ -68,7 +67,6 @@ export class EvaluationsView implements vscode.TreeDataProvider<Row>, vscode.Dis
   }
 
   dispose() {
-    this.changed.dispose();
     this.following?.dispose();
   }
 }

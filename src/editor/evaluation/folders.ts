@@ -9,8 +9,7 @@ import { parseInput } from '../../validation';
 import { withoutIcons } from '../commands/notices';
 import { tabsOf } from '../run-tabs';
 import type { Workbench } from '../workbench';
-
-export const EVALUATION_EDITOR = 'retac.evaluation';
+import { EVALUATION_EDITOR } from './register';
 
 /** Folders that no search for runs or evaluations need enter. */
 export const SKIPPED = '**/{node_modules,.retac/blobs,.retac/cache}/**';

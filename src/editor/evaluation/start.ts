@@ -9,6 +9,7 @@ import { count } from '../../text';
 import { roleModelsFor } from '../commands/agent';
 import { pickOrType } from '../commands/pick-or-type';
 import { chosenModel, withSettings } from '../commands/settings';
+import { hostFor } from '../host';
 import { savePrompts } from '../prompts/prompt-file';
 import { requireTrust, type Workbench } from '../workbench';
 import { agreed } from './caps';
@@ -67,7 +68,7 @@ export async function startEvaluation(workbench: Workbench) {
 
   const sample = Math.min(Number(size), questions.length);
   const name = benchmark.name === 'table' ? parse(data).name : benchmark.name;
-  const out = unusedFolder(join(workbench.hostFor(data).folder, '.retac', 'evaluations', name));
+  const out = unusedFolder(join(hostFor(workbench, data).folder, '.retac', 'evaluations', name));
   const { variants } = method;
   const options = { roleModels: roleModelsFor(variants.map(({ agent }) => agent)) };
   const request = withSettings<Evaluating>({ benchmark: benchmark.name, data, media, out, sample, variants, options });

@@ -6,14 +6,15 @@ import type { Evaluation } from '../../evaluation/format';
 import { readEvaluation } from '../../evaluation/read';
 import { compareEvaluations } from '../../evaluation/reports/compare';
 import { readExperiment } from '../../evaluation/running/folder';
-import { madeBy, RULES } from '../../models/spec';
+import { madeBy, RULES } from '../../models/names';
 import { todaysTemplates } from '../../runs/settings';
 import { wrongBelow } from '../commands/settings';
+import { hostFor } from '../host';
 import type { Workbench } from '../workbench';
 import { manifestIn } from './folders';
 
 function editedRoles(workbench: Workbench, { folder, manifest }: Evaluation) {
-  const host = workbench.hostFor(manifestIn(folder));
+  const host = hostFor(workbench, manifestIn(folder));
   const prompted = manifest.variants.filter((variant) => variant.madeBy !== madeBy({ name: RULES }));
   const roles = prompted.flatMap(({ agent, templates }) => {
     const today = todaysTemplates(host, findAgent(agent)).templates;

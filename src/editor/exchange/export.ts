@@ -4,6 +4,7 @@ import { exportRun, sendRun, type Exporting } from '../../exchange/export';
 import { count } from '../../text';
 import { notify } from '../commands/notices';
 import type { Subject } from '../commands/target';
+import { hostFor } from '../host';
 import type { Workbench } from '../workbench';
 
 const COLLECTOR = 'retac.collector';
@@ -58,7 +59,7 @@ export async function exportSubject(workbench: Workbench, subject: Subject) {
   if (!format || !endings) return toCollector(workbench, subject);
   const uri = await vscode.window.showSaveDialog({
     title: 'Export run',
-    defaultUri: vscode.Uri.file(join(workbench.hostFor(run.file).folder, `${parse(run.file).name}.${endings[0]}`)),
+    defaultUri: vscode.Uri.file(join(hostFor(workbench, run.file).folder, `${parse(run.file).name}.${endings[0]}`)),
     filters: { [format]: endings },
   });
   if (!uri) return;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { command } from '../commands/notices';
-import { onRun } from '../commands/target';
+import { onRun } from '../commands/on-run';
 import type { OpenRun } from '../open-run';
 import type { Workbench } from '../workbench';
 

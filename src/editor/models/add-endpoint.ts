@@ -7,10 +7,11 @@ import { Endpoint } from '../../models/endpoint/endpoint';
 import { isLocalName } from '../../models/local';
 import { probe } from '../../models/probe';
 import { BaseUrl, readProfiles, saveProfile } from '../../models/profiles';
-import { RULES } from '../../models/spec';
+import { RULES } from '../../models/names';
 import { notify } from '../commands/notices';
 import { pickOrType } from '../commands/pick-or-type';
-import { plainNotice, secretFor, type Workbench } from '../workbench';
+import { hostFor, secretFor } from '../host';
+import { plainNotice, type Workbench } from '../workbench';
 
 const WELL_KNOWN = [
   { value: 'https://api.openai.com/v1', description: 'OpenAI' },
@@ -28,7 +29,7 @@ const CHECK_SECONDS = 180;
 export async function addEndpoint(workbench: Workbench) {
   const baseUrl = await askAddress();
   if (baseUrl === undefined) return undefined;
-  const known = await workbench.hostFor('.').models.keyFor(baseUrl);
+  const known = await hostFor(workbench, '.').models.keyFor(baseUrl);
 
   for (let refusal: string | undefined; ;) {
     const typed = await askKey(baseUrl, known !== undefined, refusal);

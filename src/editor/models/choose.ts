@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../errors';
 import { isLocalName } from '../../models/local';
 import { profilesPath, readProfiles } from '../../models/profiles';
-import { RULES } from '../../models/spec';
+import { RULES } from '../../models/names';
 import { notify, withoutIcons } from '../commands/notices';
 import { chosenModel, namedModels, setChosenModel } from '../commands/settings';
 import type { Workbench } from '../workbench';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { madeBy } from '../../models/spec';
+import { madeBy } from '../../models/names';
 import { brief } from '../../text';
 import { withoutIcons } from '../commands/notices';
 import { chosenModel } from '../commands/settings';

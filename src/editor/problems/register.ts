@@ -1,81 +1,31 @@
-// Criteria that did not pass, in the Problems panel, for the branch that each open run shows.
 import * as vscode from 'vscode';
-import { Target } from '../commands/target';
-import type { OpenRun } from '../open-run';
 import { runTabs } from '../run-tabs';
 import type { Workbench } from '../workbench';
-import { brief } from '../../text';
 
 // VS Code tells a custom editor nothing of the problem that was clicked. So each problem belongs to an address of its
 // own, which names its node; opening that address shows the node instead. The panel groups them by path.
-const SCHEME = 'retac-problem';
+export const PROBLEM_SCHEME = 'retac-problem';
 
-const addressOf = (target: Target) =>
-  vscode.Uri.from({
-    scheme: SCHEME,
-    path: `${vscode.Uri.file(target.file).path} (${encodeURIComponent(target.branch ?? '')})`,
-    fragment: JSON.stringify(target),
-  });
-
-function problemsOf(run: OpenRun): [vscode.Uri, vscode.Diagnostic[]][] {
-  const { branch, checks } = run.view();
-  const { Error: error, Warning, Information } = vscode.DiagnosticSeverity;
-  const lastRound = checks.at(-1)?.round;
-  const failing = checks.flatMap((check) =>
-    check.verdicts.filter(({ result }) => result !== 'PASS').map((verdict) => ({ check, verdict })),
-  );
-  return failing.map(
-    ({ check: { round, stage, proposal, recovery }, verdict: { criterion, target, result, reason, ref } }) => {
-      const then = recovery && proposal ? ` Then: ${proposal.action}.` : '';
-      const message = `${criterion} of ${target}: ${result}. ${brief(reason, 600)}${then}`;
-      const severity = round !== lastRound ? Information : result === 'FAIL' ? error : Warning;
-      const problem = new vscode.Diagnostic(new vscode.Range(0, 0, 0, 0), message, severity);
-      Object.assign(problem, { source: 'ReTAC', code: `${stage}, round ${round}` });
-      return [addressOf({ file: run.file, branch: branch.id, node: ref }), [problem]];
-    },
-  );
-}
-
-/** Keeps one run's problems up to date until it is disposed. */
-function watch(workbench: Workbench, file: string) {
-  const held = workbench.hold(file);
-  const collection = vscode.languages.createDiagnosticCollection();
-  let shown = '';
-  const update = () => {
-    let problems: ReturnType<typeof problemsOf> = [];
-    try {
-      problems = problemsOf(held.run);
-    } catch {
-      // The run's editor says why it cannot be read.
-    }
-    // Setting the same again would lose the panel's selection.
-    if (shown === (shown = JSON.stringify(problems))) return;
-    collection.clear();
-    collection.set(problems);
-  };
-  update();
-  return vscode.Disposable.from(held.run.onDidChange(update), held.run.onDidFocus(update), collection, held);
-}
-
-async function leadToNode(tab: vscode.Tab) {
-  if (!(tab.input instanceof vscode.TabInputText) || tab.input.uri.scheme !== SCHEME) return;
-  const target = Target.parse(JSON.parse(tab.input.uri.fragment));
-  await vscode.window.tabGroups.close(tab, true);
-  await vscode.commands.executeCommand('retac.reveal', target);
-}
+const problems = () => import('./problems');
 
 export function registerProblems(workbench: Workbench): vscode.Disposable[] {
-  const watched = new Map<string, vscode.Disposable>();
+  const watched = new Map<string, Promise<vscode.Disposable>>();
+  const watch = async (file: string) => (await problems()).watch(workbench, file);
   const follow = (files = runTabs()) => {
-    for (const file of files) if (!watched.has(file)) watched.set(file, watch(workbench, file));
-    for (const [file, watcher] of watched) if (!files.includes(file) && watched.delete(file)) watcher.dispose();
+    for (const file of files) if (!watched.has(file)) watched.set(file, watch(file));
+    for (const [file, watching] of watched)
+      if (!files.includes(file) && watched.delete(file)) void watching.then((watcher) => void watcher.dispose());
   };
+  async function onOpened(tab: vscode.Tab) {
+    if (tab.input instanceof vscode.TabInputText && tab.input.uri.scheme === PROBLEM_SCHEME)
+      await (await problems()).leadToNode(tab, tab.input.uri);
+  }
   follow();
   return [
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, { provideTextDocumentContent: () => '' }),
+    vscode.workspace.registerTextDocumentContentProvider(PROBLEM_SCHEME, { provideTextDocumentContent: () => '' }),
     vscode.window.tabGroups.onDidChangeTabs(({ opened }) => {
       follow();
-      for (const tab of opened) void leadToNode(tab);
+      for (const tab of opened) void onOpened(tab);
     }),
     new vscode.Disposable(() => follow([])),
   ];

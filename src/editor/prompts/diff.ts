@@ -10,6 +10,7 @@ import { promptFolderOf } from '../../runs/host';
 import { readRun } from '../../storage/run-reader';
 import { notify } from '../commands/notices';
 import type { Subject } from '../commands/target';
+import { hostFor } from '../host';
 import type { Workbench } from '../workbench';
 import { TEMPLATE_SCHEME } from './prompt-file';
 
@@ -30,7 +31,7 @@ export function templateText({ query }: vscode.Uri) {
 
 export async function diffPrompts(workbench: Workbench, { run, branch }: Subject) {
   const agent = agentOf(run.history.header);
-  const folder = promptFolderOf(workbench.hostFor(run.file));
+  const folder = promptFolderOf(hostFor(workbench, run.file));
   const recorded = templatesOf(run.history, branch);
   const changed: [label: vscode.Uri, then: vscode.Uri, now: vscode.Uri][] = [];
   for (const { name: role, template } of agent.roles) {

@@ -5,11 +5,23 @@ import { inputError } from '../../errors';
 import { exportTemplate } from '../../prompts/files';
 import { agentOf } from '../../runs/agent';
 import { promptFolderOf } from '../../runs/host';
-import { callOfRole, callsBehind, type Subject } from '../commands/target';
+import { callOfRole, callsBehind, withSubject, type Subject } from '../commands/target';
+import { hostFor } from '../host';
 import type { Workbench } from '../workbench';
+import { promptAt } from './prompt-file';
+
+export function editPromptOf(workbench: Workbench, argument: unknown) {
+  if (argument === undefined && !workbench.activeRun) return editPrompt(workbench);
+  const shown = vscode.window.activeTextEditor?.document.uri;
+  // From a prompt file, the user wants another role's.
+  const inPrompt = argument === undefined && shown && promptAt(shown);
+  return withSubject(workbench, argument, (subject) =>
+    editPrompt(workbench, inPrompt ? { ...subject, node: undefined } : subject),
+  );
+}
 
 /** Opens the prompt of the selected call, or of a role that the user picks, beside the run. */
-export async function editPrompt(workbench: Workbench, subject?: Subject) {
+async function editPrompt(workbench: Workbench, subject?: Subject) {
   const place = subject?.run.file ?? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
   if (place === undefined) throw inputError('Prompts are kept in a folder.', 'Open a folder or a run first.');
   const agents = subject ? [agentOf(subject.run.history.header)] : AGENTS;
@@ -20,7 +32,7 @@ export async function editPrompt(workbench: Workbench, subject?: Subject) {
     (await vscode.window.showQuickPick(prompts, { title: 'Edit the prompt of', matchOnDescription: true }));
   if (!picked) return undefined;
 
-  const { file } = exportTemplate(promptFolderOf(workbench.hostFor(place)), picked.agent, picked.role);
+  const { file } = exportTemplate(promptFolderOf(hostFor(workbench, place)), picked.agent, picked.role);
   if (subject) {
     const { run, branch, node } = subject;
     const call = picked.label === selected ? node : (callOfRole(branch, node, picked.label)?.ref ?? node);

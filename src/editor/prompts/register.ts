@@ -1,7 +1,7 @@
 // The code behind each provider loads when a prompt file is first opened.
 import * as vscode from 'vscode';
 import { command } from '../commands/notices';
-import { onRun, withSubject } from '../commands/target';
+import { onRun } from '../commands/on-run';
 import type { Workbench } from '../workbench';
 import { PREVIEW_SCHEME, PROMPT_FILES, promptAt, sourceOf, TEMPLATE_SCHEME } from './prompt-file';
 
@@ -80,18 +80,7 @@ export function registerPromptEditing(workbench: Workbench): vscode.Disposable[]
       provideTextDocumentContent: async (uri) => (await import('./diff')).templateText(uri),
     }),
 
-    command('retac.editPrompt', async (argument) => {
-      const { editPrompt } = await import('./edit');
-      if (argument === undefined && !workbench.activeRun) return editPrompt(workbench);
-      // From a prompt file, the user wants another role's.
-      const inPrompt =
-        argument === undefined &&
-        vscode.window.activeTextEditor &&
-        promptAt(vscode.window.activeTextEditor.document.uri);
-      return withSubject(workbench, argument, (subject) =>
-        editPrompt(workbench, inPrompt ? { ...subject, node: undefined } : subject),
-      );
-    }),
+    command('retac.editPrompt', async (argument) => (await import('./edit')).editPromptOf(workbench, argument)),
     command('retac.previewPrompt', async (argument) => (await import('./preview')).showPreview(argument)),
     onRun(workbench, 'retac.diffPrompts', async (subject) => (await import('./diff')).diffPrompts(workbench, subject)),
   ];

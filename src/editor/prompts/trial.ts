@@ -5,10 +5,12 @@ import type { Visit } from '../../graph/history';
 import { settledRetakes } from '../../graph/retakes';
 import { findBranch } from '../../graph/lookup';
 import type { RoleInputs } from '../../models/role';
-import { ModelSpec, RULES } from '../../models/spec';
+import { RULES } from '../../models/names';
+import { ModelSpec } from '../../models/spec';
 import { optionsOf } from '../../runs/execute';
 import { inputsOf } from '../../runs/preview';
 import { callOfRole } from '../commands/target';
+import { hostFor } from '../host';
 import type { Workbench } from '../workbench';
 import { promptAt } from './prompt-file';
 
@@ -35,7 +37,7 @@ export function trialOf(workbench: Workbench, uri: vscode.Uri) {
       if (!call) return undefined;
       const finding =
         known.get(call) ??
-        (inputsOf(workbench.hostFor(run.file), run, branch.id, call.ref) as Promise<RoleInputs | undefined>);
+        (inputsOf(hostFor(workbench, run.file), run, branch.id, call.ref) as Promise<RoleInputs | undefined>);
       known.set(call, finding);
       return finding;
     };

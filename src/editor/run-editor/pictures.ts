@@ -4,6 +4,7 @@ import type { Header } from '../../graph/entries';
 import type { Pictures } from '../../protocol';
 import { restoreFrames } from '../../runs/frames';
 import { mediaOf, storeFor } from '../../runs/host';
+import { hostFor } from '../host';
 import type { Workbench } from '../workbench';
 
 const UNTRUSTED = 'Frames are not rebuilt from the video in an untrusted workspace. Trust it to see them.';
@@ -21,7 +22,7 @@ export class RunPictures implements vscode.Disposable {
     private readonly webview: vscode.Webview,
     private readonly onChange: () => void,
   ) {
-    this.store = storeFor(workbench.hostFor(file), file, header);
+    this.store = storeFor(hostFor(workbench, file), file, header);
   }
 
   /** The first look starts the rebuild: any sooner, and it would slow the page's loading. */
@@ -51,7 +52,7 @@ export class RunPictures implements vscode.Disposable {
   }
 
   private async rebuild() {
-    const { worker } = this.workbench.hostFor(this.file);
+    const { worker } = hostFor(this.workbench, this.file);
     const context = { store: this.store, worker, signal: this.cancel.signal };
     try {
       await restoreFrames(mediaOf(this.file, this.header), this.header.sampling, context);

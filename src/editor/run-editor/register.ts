@@ -1,10 +1,9 @@
 import * as vscode from 'vscode';
 import { inputError } from '../../errors';
 import { findVisit } from '../../graph/lookup';
-import { command } from '../commands/notices';
-import { withSubject, type Subject } from '../commands/target';
+import { onRun } from '../commands/on-run';
+import type { Subject } from '../commands/target';
 import { RUN_EDITOR, type Workbench } from '../workbench';
-import { pickRival } from './pick-rival';
 import type { Session } from './session';
 
 export function registerRunEditor(workbench: Workbench): vscode.Disposable[] {
@@ -39,7 +38,7 @@ export function registerRunEditor(workbench: Workbench): vscode.Disposable[] {
   }
 
   async function compare(subject: Subject) {
-    const rival = await pickRival(subject);
+    const rival = await (await import('./pick-rival')).pickRival(subject);
     if (rival) (await reveal(subject))?.compareWith(rival);
   }
 
@@ -47,12 +46,8 @@ export function registerRunEditor(workbench: Workbench): vscode.Disposable[] {
     vscode.window.registerCustomEditorProvider(RUN_EDITOR, provider, {
       webviewOptions: { retainContextWhenHidden: true },
     }),
-    command('retac.reveal', async (argument) => {
-      await withSubject(workbench, argument, reveal);
-    }),
-    command('retac.revealIn3d', (argument) =>
-      withSubject(workbench, argument, async (subject) => (await reveal(subject))?.showSpace()),
-    ),
-    command('retac.compare', (argument) => withSubject(workbench, argument, compare)),
+    onRun(workbench, 'retac.reveal', async (subject) => void (await reveal(subject))),
+    onRun(workbench, 'retac.revealIn3d', async (subject) => (await reveal(subject))?.showSpace()),
+    onRun(workbench, 'retac.compare', compare),
   ];
 }

@@ -6,6 +6,7 @@ import { compare } from '../../runs/compare';
 import { pictureOf } from '../../runs/frames';
 import { storeFor, type Host } from '../../runs/host';
 import { readRun } from '../../storage/run-reader';
+import { hostFor } from '../host';
 import type { OpenRun } from '../open-run';
 import { openAsText } from '../pages/page';
 import { saveAs } from '../pages/save-as';
@@ -19,7 +20,7 @@ export function requestsAbout(workbench: Workbench, run: OpenRun, closed: AbortS
 
   /** For a request that writes no run, but may have to rebuild frames or points. */
   async function working<T>(job: (host: Host) => Promise<T>) {
-    const host = workbench.hostFor(file);
+    const host = hostFor(workbench, file);
     try {
       return await job(host);
     } finally {
@@ -28,8 +29,8 @@ export function requestsAbout(workbench: Workbench, run: OpenRun, closed: AbortS
   }
 
   return {
-    inspect: async ({ branch, node }) => (await replaying()).inspect(workbench.hostFor(file), run, branch, node),
-    preview: async (change) => (await replaying()).previewChange(workbench.hostFor(file), run, change),
+    inspect: async ({ branch, node }) => (await replaying()).inspect(hostFor(workbench, file), run, branch, node),
+    preview: async (change) => (await replaying()).previewChange(hostFor(workbench, file), run, change),
     rehearse(change) {
       requireTrust();
       return working(async (host) => (await replaying()).rehearse(host, run, change));
@@ -45,12 +46,12 @@ export function requestsAbout(workbench: Workbench, run: OpenRun, closed: AbortS
       const before = { history: other, branch: findBranch(other, rival.branch) };
       return Promise.resolve(compare(before, { history, branch: findBranch(history, branch) }));
     },
-    picture: ({ digest }) => pictureOf(storeFor(workbench.hostFor(file), file, run.history.header), digest),
+    picture: ({ digest }) => pictureOf(storeFor(hostFor(workbench, file), file, run.history.header), digest),
     points: ({ cloud }) =>
       working(async (host) =>
         (await replaying()).pointsOf(host, run, cloud, { rebuild: vscode.workspace.isTrusted, signal: closed }),
       ),
-    save: (request) => saveAs(workbench.hostFor(file).folder, request),
+    save: (request) => saveAs(hostFor(workbench, file).folder, request),
     openAsText: () => openAsText(file),
     async command({ command, ...place }) {
       await vscode.commands.executeCommand(command, { file, ...place });

@@ -6,7 +6,8 @@ import { REQUESTS, type HostSide, type Pictures, type Rival, type Snapshot, type
 import { boxesIn, contentsOf } from '../../snapshot';
 import type { Progress } from '../../worker/api';
 import { Labelling } from '../annotation/labelling';
-import type { OpenRun } from '../open-run';
+import { hostFor } from '../host';
+import { holdRun, type OpenRun } from '../open-run';
 import { connect } from '../pages/channel';
 import { bundleOf, pageFor } from '../pages/page';
 import type { Workbench } from '../workbench';
@@ -36,7 +37,7 @@ export class Session implements vscode.Disposable {
   ) {
     this.held = this.hold(file);
     this.bundle = bundleOf(workbench.context);
-    this.labelling = Labelling.of(workbench.hostFor(file));
+    this.labelling = Labelling.of(hostFor(workbench, file));
     this.labelWatch = this.labelling.watch(() => this.show());
     this.served = this.handlers();
     this.page = connect<WebviewSide, HostSide>(panel.webview, this.served, REQUESTS, [
@@ -89,7 +90,7 @@ export class Session implements vscode.Disposable {
   }
 
   private hold(file: string) {
-    const held = this.workbench.hold(file);
+    const held = holdRun(this.workbench, file);
     const { run } = held;
     const release = vscode.Disposable.from(
       run.onDidChange(() => this.show()),
@@ -119,7 +120,7 @@ export class Session implements vscode.Disposable {
       select: ({ node }) => run.setFocus({ node }, this),
       showBranch: ({ branch }) => run.setFocus({ branch: findBranch(run.history, branch).id }, this),
       restorePictures: () => this.restorePictures(),
-      label: (request) => labelling.save(workbench.hostFor(run.file), run, request).then(() => this.show()),
+      label: (request) => labelling.save(hostFor(workbench, run.file), run, request).then(() => this.show()),
       withdrawLabel: ({ id }) => labelling.withdraw(id).then(() => this.show()),
       conclude: () => undefined,
       steer: () => undefined,

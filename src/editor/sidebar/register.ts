@@ -1,16 +1,17 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { command } from '../commands/notices';
-import { onRun } from '../commands/target';
+import { onRun } from '../commands/on-run';
+import { lazyTree } from '../lazy-tree';
 import type { Workbench } from '../workbench';
-import { RunsView } from './runs-view';
 import { TriesView } from './tries-view';
 
 export function registerSidebar(workbench: Workbench): vscode.Disposable[] {
-  const [runs, tries] = [new RunsView(), new TriesView()];
+  const runs = lazyTree('retac.runs', async (refresh) => new (await import('./runs-view')).RunsView(refresh));
+  const tries = new TriesView();
   return [
-    vscode.Disposable.from(runs, tries),
-    vscode.window.registerTreeDataProvider('retac.runs', runs),
-    command('retac.refreshRuns', () => runs.refresh()),
+    runs,
+    tries,
+    command('retac.refreshRuns', async () => (await runs.tree()).refresh()),
     onRun(workbench, 'retac.tryTimes', async (subject) =>
       (await import('../commands/try-times')).trySeveral(workbench, subject, tries),
     ),

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { Target } from '../commands/target';
 import { isInEvaluation } from '../evaluation/folders';
 import { findRuns, RUNS } from '../find-runs';
+import type { Tree } from '../lazy-tree';
 import { runTabs } from '../run-tabs';
 import { itemOf } from './run-items';
 import { RunList } from './run-list';
@@ -11,17 +12,15 @@ const TICK_MS = 300;
 const NO_RUNS = /\/node_modules\b|\/\.retac\/(blobs|cache)|\.lock$/;
 
 /** Rows are Targets, so that every command takes one from the row's menu as it is. */
-export class RunsView implements vscode.TreeDataProvider<Target>, vscode.Disposable {
+export class RunsView implements Tree<Target> {
   private readonly list = new RunList();
-  private readonly changed = new vscode.EventEmitter<undefined>();
   private readonly stale = new Set<string>();
   private readonly following: vscode.Disposable[] = [];
   private listed: Promise<void> | undefined;
   private search: NodeJS.Timeout | undefined;
 
-  readonly onDidChangeTreeData = this.changed.event;
+  constructor(private readonly changed: () => void) {}
 
-  /** Nothing is searched for or watched until the view is first shown. */
   async getChildren(parent?: Target): Promise<Target[]> {
     await (this.listed ??= this.follow());
     if (!parent) return this.list.runs.map(({ file }) => ({ file }));
@@ -40,7 +39,7 @@ export class RunsView implements vscode.TreeDataProvider<Target>, vscode.Disposa
   }
 
   private async update(files: readonly string[]) {
-    if (await this.list.update(new Set(files.filter((file) => !isInEvaluation(file))))) this.changed.fire(undefined);
+    if (await this.list.update(new Set(files.filter((file) => !isInEvaluation(file))))) this.changed();
   }
 
   private async follow() {
@@ -85,6 +84,6 @@ export class RunsView implements vscode.TreeDataProvider<Target>, vscode.Disposa
 
   dispose() {
     clearTimeout(this.search);
-    vscode.Disposable.from(this.changed, ...this.following).dispose();
+    vscode.Disposable.from(...this.following).dispose();
   }
 }
