@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { Caps, type Evaluating } from '../../evaluation/running/request';
 import { count, listed } from '../../text';
-import { plainNotice, type Workbench } from '../workbench';
+import { plainNotice } from '../workbench';
 
 const SET_A_CAP = 'Set a Cap…';
 
@@ -11,8 +11,6 @@ const UNITS = [
   { label: 'tokens', description: "needs maxTokens in the model's profile" },
   { label: 'dollars', description: "needs maxTokens and prices in the model's profile" },
 ] as const;
-
-const keyOf = (folder: string) => `caps ${folder}`;
 
 function describe(caps: Caps) {
   const limits = UNITS.flatMap(({ label }) =>
@@ -35,19 +33,16 @@ async function changed(caps: Caps): Promise<Caps> {
   return (text === undefined ? undefined : given(text)) ?? caps;
 }
 
-/** The request with its caps, if the user agrees. They start as those that it, or the one that it repeats, last had here. */
+/** The request with its caps, if the user agrees. */
 export async function agreed(
-  { context: { workspaceState } }: Workbench,
   request: Evaluating,
   { question, detail, action }: { question: string; detail: string; action: string },
 ): Promise<Evaluating | undefined> {
   const place = `The results go in ${vscode.workspace.asRelativePath(request.out)}.`;
-  for (let caps = workspaceState.get<Caps>(keyOf(request.reuse ?? request.out), {}); ; caps = await changed(caps)) {
+  for (let caps = request.caps ?? {}; ; caps = await changed(caps)) {
     const options = { modal: true, detail: `${detail}\n\n${describe(caps)} ${place}` };
     const answer = await vscode.window.showInformationMessage(plainNotice(question), options, action, SET_A_CAP);
     if (answer === undefined) return undefined;
-    if (answer !== action) continue;
-    await workspaceState.update(keyOf(request.out), caps);
-    return { ...request, caps };
+    if (answer === action) return { ...request, caps };
   }
 }

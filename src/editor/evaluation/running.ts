@@ -47,7 +47,7 @@ async function offer(workbench: Workbench, request: Evaluating, question: string
   if (request.reuse !== undefined && cost.runs.changed + cost.runs.new === 0) {
     return notify('info', "Nothing has to run: today's prompts change none of this evaluation's calls.");
   }
-  const capped = await agreed(workbench, request, { question, detail: describeQuote(cost), action });
+  const capped = await agreed(request, { question, detail: describeQuote(cost), action });
   if (capped) await runEvaluation(workbench, capped);
 }
 

@@ -72,7 +72,7 @@ export async function startEvaluation(workbench: Workbench) {
   const { variants } = method;
   const options = { roleModels: roleModelsFor(variants.map(({ agent }) => agent)) };
   const request = withSettings<Evaluating>({ benchmark: benchmark.name, data, media, out, sample, variants, options });
-  const capped = await agreed(workbench, request, {
+  const capped = await agreed(request, {
     question: `Ask ${count(sample, 'question')} with ${count(variants.length, 'method')}, using ${chosenModel()}?`,
     detail: 'It takes the options in your settings, and can be stopped and resumed.',
     action: 'Evaluate',

@@ -17,7 +17,7 @@ import { folderOf, readManifest } from '../read';
 import { choose, requireKnown } from './choosing';
 import { digestQuestions } from './media';
 import { Correction } from './oracle';
-import type { Request } from './request';
+import { Caps, type Request } from './request';
 
 /** What running needs beyond the manifest. Stored ones must open in every later release. */
 export const Inputs = z.object({
@@ -29,6 +29,8 @@ export const Inputs = z.object({
   edits: z.array(Correction),
   /** The evaluation that calls are copied from, relative to this one. */
   reuse: z.string().nullable(),
+  /** Those that it was last run under. */
+  caps: Caps.default({}),
 });
 export type Inputs = z.infer<typeof Inputs>;
 
@@ -79,6 +81,7 @@ export async function planExperiment(host: Host, request: Request, signal?: Abor
     asked: questions.map(({ id }) => [id, digests.get(id) ?? '']),
     edits: request.edits,
     reuse: reuse === undefined ? null : relative(folderOf(reuse)),
+    caps: request.caps,
   };
   return { experiment: { folder, manifest, inputs } satisfies Experiment, questions };
 }

@@ -51,6 +51,7 @@ export function repeating(earlier: string, out: string): Evaluating {
     trials,
     edits: inputs.edits,
     reuse: folder,
+    caps: inputs.caps,
   };
 }
 

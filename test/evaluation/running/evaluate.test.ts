@@ -196,6 +196,14 @@ describe('resuming', () => {
   });
 });
 
+test('an evaluation is repeated under the caps that it was last given', async () => {
+  const { run, path } = await laboratory();
+  const { folder } = await run({ caps: { calls: 3 } });
+  expect(repeating(folder, path('second')).caps).toEqual({ calls: 3 });
+  await run({ caps: { calls: 5 } });
+  expect(repeating(folder, folder).caps).toEqual({ calls: 5 });
+});
+
 test('reuse quotes, and pays for, only what a new prompt changes', async () => {
   const profile = { prices: { input: 1, output: 2 } };
   const { run, host, endpoint, server, writePrompt, path } = await laboratory({ profile });
