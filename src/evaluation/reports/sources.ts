@@ -2,7 +2,7 @@ import { digestOfBytes } from '../../graph/digest';
 import { groupBy } from '../../lists';
 import type { ModelSpec } from '../../models/spec';
 import { count } from '../../text';
-import type { Manifest } from '../format';
+import type { Evaluation, Manifest } from '../format';
 import { DEFAULTS, namerOf, type Method } from './methods';
 
 const short = (digest: string) => digest.slice(0, 8);
@@ -62,6 +62,19 @@ export function sourcesFor(methods: readonly Method[]) {
   return facts;
 }
 
+/** Two tables can have one name and the same ids. */
+function differInQuestions(evaluations: readonly Evaluation[]) {
+  if (new Set(evaluations.map(({ manifest }) => questionsDigest(manifest))).size > 1) return true;
+  const [first, ...others] = evaluations;
+  const asked = new Map(first?.outcomes.map((outcome) => [outcome.question, outcome]));
+  return others.some(({ outcomes }) =>
+    outcomes.some(({ question, text, truth }) => {
+      const same = asked.get(question);
+      return same !== undefined && (same.text !== text || same.truth !== truth);
+    }),
+  );
+}
+
 /** What a reader must know before trusting the methods' scores. */
 export function cautionsFor(methods: readonly Method[]) {
   const evaluations = [...new Set(methods.map(({ evaluation }) => evaluation))];
@@ -72,8 +85,7 @@ export function cautionsFor(methods: readonly Method[]) {
   });
   return [
     unfinished.length > 0 && `Unfinished, so scored on the runs so far: ${unfinished.join(', ')}.`,
-    new Set(evaluations.map(({ manifest }) => questionsDigest(manifest))).size > 1 &&
-      'These methods were not all asked the same questions.',
+    differInQuestions(evaluations) && 'These methods were not all asked the same questions.',
     evaluations.some(({ manifest }) => manifest.oracle) && "An oracle's runs include people's corrections.",
   ].filter((caution) => caution !== false);
 }

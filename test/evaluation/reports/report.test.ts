@@ -152,3 +152,9 @@ test('a comparison pairs by question, and lists what was fixed and what broke', 
     /same benchmark/,
   );
 });
+
+test('two tables of one name and the same ids are told apart by their questions', () => {
+  const notesOn = (rest) => tableOf('scores', evaluation(many([1, 0])), evaluation(many([1, 1], rest))).notes.join();
+  expect(notesOn({})).not.toMatch(/same questions/);
+  for (const rest of [{ text: 'Another?' }, { truth: 'B' }]) expect(notesOn(rest)).toMatch(/not all asked the same/);
+});
