@@ -4,6 +4,8 @@ export interface JsonSchema {
   description?: string;
   /** Of text that is source code. */
   contentMediaType?: string;
+  /** A name that only its maker can give, which a form leaves out. */
+  readOnly?: boolean;
   /** Ours: a record's field that a planner need not know of. */
   unlisted?: boolean;
   enum?: unknown[];

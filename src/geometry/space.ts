@@ -17,12 +17,19 @@ export type Intrinsics = z.infer<typeof Intrinsics>;
 export const Units = z.enum(['meters', 'unscaled']);
 export type Units = z.infer<typeof Units>;
 
+export const CloudName = Digest.meta({
+  readOnly: true,
+  description: 'Names the points of the scene, for other operations.',
+});
+
 /** What the 3D numbers of a record mean. A record that has any holds these fields, and references pass them on. */
 export const Space = z.object({
-  coordinate_frame: z.string().describe('Values from different frames cannot be combined.'),
+  coordinate_frame: z
+    .string()
+    .meta({ readOnly: true, description: 'Values from different frames cannot be combined.' }),
   units: Units.describe('Unscaled lengths can only be compared with each other.'),
   gravity: Vec3.nullable().default(null).describe('A unit vector that points down; null if unknown.'),
-  cloud: Digest.optional().describe('Names the points of the scene, for other operations.'),
+  cloud: CloudName.optional(),
 });
 export type Space = z.infer<typeof Space>;
 

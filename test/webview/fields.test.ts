@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Proposal } from '../../src/graph/verdict';
 import { Box, Detection } from '../../src/operations/detection/record';
 import { jsonSchemaOf } from '../../src/validation';
-import { blankOf, controlFor, valueOf } from '../../webview/inspector/fields';
+import { blankOf, controlFor, gistOf, valueOf } from '../../webview/inspector/fields';
 import { json } from '../../src/json';
 
 const amount = z.union([z.number(), z.string()]).nullable();
@@ -47,4 +47,9 @@ test('JSON for reading is still the same JSON', () => {
     }),
     { seed: 1 },
   );
+});
+
+test("a list's row names its numbers and its set flags", () => {
+  const item = { object: 'couch', point_count: 156, center: [0, 0, 1], is_cut: true, is_flat: false };
+  expect(gistOf(item)).toBe('couch · point count 156 · is cut');
 });

@@ -1,6 +1,7 @@
 // Which control a field gets, and how its text and its value map to each other.
 import { allowsNull, alternatives, type JsonSchema } from '../../src/json-schema';
 import { json } from '../../src/json';
+import { words } from '../names';
 
 export type Control = 'group' | 'list' | 'choice' | 'flag' | 'words' | 'text' | 'source' | 'json';
 
@@ -33,6 +34,15 @@ export function textOf(value: unknown, control: Control): string {
   if (typeof value === 'string') return value;
   if (control === 'words' && Array.isArray(value)) return value.join(', ');
   return json(value);
+}
+
+/** A list's item on one line. Text speaks for itself; a number or a flag needs its name. */
+export function gistOf(item: unknown) {
+  const parts = Object.entries(isRecord(item) ? item : {}).flatMap(([name, part]) => {
+    if (typeof part === 'number') return `${words(name)} ${part}`;
+    return typeof part === 'string' ? part : part === true ? words(name) : [];
+  });
+  return parts.join(' · ');
 }
 
 /** Text that makes no value of the field's type is passed on as it is, for the node's schema to refuse in its words. */

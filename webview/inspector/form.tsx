@@ -6,7 +6,7 @@ import { allowsNull, alternatives, type JsonSchema } from '../../src/json-schema
 import { brief } from '../../src/text';
 import { Button, Checkbox, Dropdown, Icon, IconButton, TextInput } from '../controls';
 import { classes, words } from '../names';
-import { blankOf, controlFor, isRecord, itemOf, textOf, valueOf } from './fields';
+import { blankOf, controlFor, gistOf, isRecord, itemOf, textOf, valueOf } from './fields';
 
 export interface Editor {
   /** `typed`: it is one keystroke of several. */
@@ -35,6 +35,7 @@ export function Fields({ path, schema, value }: Omit<FieldProps, 'label'>) {
   return (
     <div className="fields">
       {Object.entries(properties).map(([name, field]) => {
+        if (field.readOnly) return null;
         const own = path ? `${path}.${escapePath(name)}` : escapePath(name);
         const control = controlFor(field);
         const Control =
@@ -184,13 +185,12 @@ function ListItem({
   useEffect(() => {
     if (isPointedAt) element.current?.scrollIntoView({ block: 'nearest' });
   }, [isPointedAt]);
-  const gist = Object.values(isRecord(field.value) ? field.value : {}).filter((part) => typeof part !== 'object');
   return (
     <div className="list-item" ref={element}>
       <div className="list-head">
         <button type="button" aria-expanded={isOpen} onClick={() => setToggled(!isOpen)}>
           <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
-          <span>{brief(gist.join(' · ')) || label}</span>
+          <span>{brief(gistOf(field.value)) || label}</span>
         </button>
         <IconButton icon="trash" label={`Remove ${label}`} disabled={readOnly} onClick={onRemove} />
       </div>

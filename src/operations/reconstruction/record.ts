@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { Digest, FrameId } from '../../frame';
-import { Extrinsics, Intrinsics, Space } from '../../geometry/space';
+import { FrameId } from '../../frame';
+import { CloudName, Extrinsics, Intrinsics, Space } from '../../geometry/space';
 
 export const ReconstructionArgs = z.strictObject({
   frame_ids: z.array(FrameId).min(1).optional().describe('The frames to place. Default: all of them.'),
@@ -10,7 +10,7 @@ export type ReconstructionArgs = z.infer<typeof ReconstructionArgs>;
 export const ReconstructionRecord = z.object({
   source: z.string().describe('Where it came from: files, network, colmap, or a tool of yours.'),
   ...Space.shape,
-  cloud: Digest.describe('Names the points of the scene, for other operations.'),
+  cloud: CloudName,
   metric_scale: z.number().positive().nullable().describe('Metres per unit of the source, already applied; or null.'),
   frame_ids: z.array(FrameId),
   camera_extrinsics: z
