@@ -1,5 +1,6 @@
 // One small request that shows whether a model can play a role.
 import * as z from 'zod';
+import { failure } from '../errors';
 import { brief } from '../text';
 import { jsonSchemaOf } from '../validation';
 import type { Endpoint } from './endpoint/endpoint';
@@ -13,6 +14,9 @@ const PICTURE =
 // The prompt does not give this shape, so a reply has it only if the schema reached the model.
 const Colour = z.enum(['red', 'blue', 'black', 'white', 'green', 'yellow']);
 const Reply = z.object({ left_half: Colour, right_half: Colour });
+
+/** Enough for a server to load the model. A run waits far longer, but nobody waits that long for a check. */
+const PATIENCE_MINUTES = 3;
 
 export interface Probed {
   sees: boolean;
@@ -30,15 +34,20 @@ export async function probe(endpoint: Endpoint, model: string, signal?: AbortSig
       text: 'Name the colour of the left half of this picture, then of the right half, in JSON.',
     },
   ];
-  const { text } = await endpoint.complete({
+  const late = AbortSignal.timeout(PATIENCE_MINUTES * 60_000);
+  const asking = endpoint.complete({
     spec: { name: model },
     role: 'probe',
     schema: portable(jsonSchemaOf(Reply, 'output')),
     messages: [{ role: 'user', content }],
     frames: [],
     imageSize: 224,
-    signal,
+    signal: AbortSignal.any([late, ...(signal ? [signal] : [])]),
     onFailedTry: () => undefined,
+  });
+  const { text } = await asking.catch((error: unknown) => {
+    if (!late.aborted) throw error;
+    throw failure(`The endpoint did not answer in ${PATIENCE_MINUTES} minutes.`, 'Check that it is not stuck.');
   });
   const reply = Reply.safeParse(jsonIn(text)).data;
   const sees = /yellow.*green/is.test(reply ? `${reply.left_half} ${reply.right_half}` : text);

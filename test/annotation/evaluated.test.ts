@@ -1,12 +1,15 @@
 // Labels and blame on a real evaluation, whose variants are branches of one file.
 import { expect, test } from 'vitest';
 import { blameEach, planBatch } from '../../src/annotation/blame/batch';
+import { planBlame } from '../../src/annotation/blame/blame';
+import { Laboratory } from '../../src/annotation/blame/laboratory';
 import { failuresOf } from '../../src/annotation/failures';
 import { Labels } from '../../src/annotation/labels';
 import { Queue } from '../../src/annotation/queue';
 import { exportLabels } from '../../src/annotation/report/exports';
 import { studyOf } from '../../src/annotation/report/study';
 import { quote } from '../../src/evaluation/running/quote';
+import { RunWriter } from '../../src/storage/run-writer';
 import { laboratory, rowsOf } from '../evaluation/running/support';
 import { firstError, ONE, open } from './support';
 
@@ -50,6 +53,11 @@ test("blame's experiments are paid for once, and change nothing that an evaluati
   };
   await expect(blameAll({ model: 'another' })).rejects.toThrow(/only its own models/);
   expect(await blameAll({ maxCalls: 2 })).toEqual([null]);
+  // As if it were killed between two arms, so that every run so far is whole.
+  const [{ file, branch }] = planBatch(host, evaluation, batch).runs;
+  const writer = new RunWriter(file);
+  const [suspect] = planBlame(writer.history, { branch }).suspects;
+  await new Laboratory(host, writer, 100).repeat(suspect.mended, 5).finally(() => writer.close());
   expect(await blameAll({ model: 'scripted' })).toEqual([null]);
   endpoint.takeRoles();
   expect(await blameAll()).toEqual([]);

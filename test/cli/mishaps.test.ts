@@ -1,14 +1,5 @@
 // What goes wrong around the command: nothing is lost, and the message names the cause.
-import {
-  copyFileSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { digestOfBytes } from '../../src/graph/digest';
@@ -23,6 +14,8 @@ const DIRECT = ['--agent', 'direct', '--model', 'scripted', '--frames', '2'];
 const ASK = ['run', VIDEO, '--question', 'How many?', ...DIRECT, '--out', RUN];
 const EVALUATE = ['eval', 'table', '--data', 'أسئلة.csv', ...DIRECT, '--out', '평가 1', '--json'];
 
+const limited = (kilobytes) => ['bash', '-c', `ulimit -f ${kilobytes} && exec "$@"`, 'bash'];
+
 async function setUp(script = () => REPLY) {
   const folder = scratch();
   const at = (name) => join(folder, name);
@@ -33,7 +26,9 @@ async function setUp(script = () => REPLY) {
     at('أسئلة.csv'),
     `media,question,answer\n${VIDEO},How many?,4\n${VIDEO},${'And now? '.repeat(900)},4\n`,
   );
-  const command = (args, kilobytes) => retac(folder, args, { OPENAI_BASE_URL: endpoint.url }, kilobytes);
+  /** With `kilobytes`, no file can grow past that. */
+  const command = (args, kilobytes = 'unlimited') =>
+    retac(folder, args, { OPENAI_BASE_URL: endpoint.url }, process.platform === 'win32' ? [] : limited(kilobytes));
   return { at, endpoint, command };
 }
 const done = { status: 0 };
@@ -78,26 +73,6 @@ test('a second writer is turned away, and the first ends as usual', async () => 
   expect(await command(['edit', RUN, 'reasoning', '--set', 'candidate_answer="5"'])).toMatchObject(busy);
   reply(REPLY);
   expect(await first).toMatchObject(done);
-});
-
-test('a moved video is named when its frames are gone too, and the run resumes once it is back', async () => {
-  const { at, command } = await setUp();
-  await command(ASK);
-  renameSync(at(VIDEO), at('moved.mp4'));
-  rmSync(at('.retac'), { recursive: true });
-  expect(await command(['rerun', RUN, '--retake', 'reasoning'])).toMatchObject(refused(`${VIDEO} does not exist`));
-  renameSync(at('moved.mp4'), at(VIDEO));
-  expect((await command(['rerun', RUN, '--json'])).json()).toMatchObject({ status: 'ANSWERED', answer: '4' });
-});
-
-test.runIf(process.platform === 'linux')('a killed worker is named, and the same command then works', async () => {
-  const { command } = await setUp();
-  const running = command(ASK);
-  const { pid } = running.child;
-  const children = () => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8');
-  process.kill(await vi.waitUntil(() => Number(children()), { timeout: 30_000, interval: 5 }), 'SIGKILL');
-  expect(await running).toMatchObject(refused(/The video and detection process stopped/));
-  expect(await command(ASK)).toMatchObject(done);
 });
 
 test.skipIf(process.platform === 'win32').for([

@@ -4,12 +4,11 @@ import { ROOT } from './paths';
 
 /**
  * Runs the built command in `cwd`, with none of the user's keys or profiles. The promise also has the `child`.
- * With `kilobytes`, no file can grow past that, as on a full disk.
+ * `under` is a program, with its arguments, that starts it.
  */
-export function retac(cwd, args, env = {}, kilobytes = undefined) {
+export function retac(cwd, args, env = {}, under = []) {
   const clean = { OPENAI_API_KEY: '', OPENAI_BASE_URL: '', RETAC_MODELS: join(cwd, 'models.json') };
-  const limit = kilobytes === undefined ? [] : ['bash', '-c', `ulimit -f ${kilobytes} && exec "$@"`, 'bash'];
-  const [program, ...words] = [...limit, process.execPath, join(ROOT, 'dist/cli.js'), ...args];
+  const [program, ...words] = [...under, process.execPath, join(ROOT, 'dist/cli.js'), ...args];
   const child = spawn(program, words, {
     cwd,
     env: { ...process.env, ...clean, ...env },

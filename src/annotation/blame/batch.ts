@@ -1,7 +1,6 @@
 // Blame for an evaluation's wrong answers.
 import { RetacError } from '../../errors';
 import type { Evaluation } from '../../evaluation/format';
-
 import type { RunHooks } from '../../runs/execute';
 import type { Host } from '../../runs/host';
 import { readRun } from '../../storage/run-reader';
@@ -10,6 +9,7 @@ import { sameAuthor } from '../authors';
 import { failuresOf, type Choice, type EvaluatedRun } from '../failures';
 import { Labels } from '../labels';
 import { blame, DEFAULT_MAX_CALLS, planBlame, type Blaming } from './blame';
+import { runsFor } from './experiment';
 import { BLAMER, findingsOf, propose } from './findings';
 import { wasBlamed } from './laboratory';
 
@@ -25,9 +25,9 @@ export function planBatch(host: Pick<Host, 'folder'>, evaluation: Evaluation, ba
   for (const run of failuresOf(evaluation, { ...batch, variant })) {
     try {
       const history = readRun(run.file);
-      const { branch, calls } = planBlame(history, { ...batch, branch: run.branch });
+      const { branch, calls, suspects } = planBlame(history, { ...batch, branch: run.branch });
       if (labels.on(history, branch).some((label) => label.target && sameAuthor(label, BLAMER))) plan.labelled++;
-      else if (wasBlamed(history, branch)) fruitless++;
+      else if (wasBlamed(history, branch, runsFor(suspects))) fruitless++;
       else {
         plan.runs.push(run);
         plan.calls += Math.min(calls, maxCalls);

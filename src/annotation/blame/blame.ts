@@ -75,6 +75,7 @@ export async function blame(host: Host, file: string, blaming: Blaming, hooks: R
       }
     } catch (error) {
       if (!(error instanceof BudgetSpent)) throw error;
+      lab.requireAnswers();
     }
     const cause = causeIn(branch, experiments);
     const untried = cause ? 0 : suspects.length - experiments.length;

@@ -26,6 +26,9 @@ export interface Experiment {
 /** About what it costs to try them all and find nothing. */
 export const callsFor = (suspects: readonly Suspect[]) => RUNS_AT_A_TIME * sum(suspects.map(({ calls }) => calls));
 
+/** The fewest runs that try them all. */
+export const runsFor = (suspects: readonly Suspect[]) => 2 * RUNS_AT_A_TIME * suspects.length;
+
 /** Runs both arms, five times each and then for as long as the lead is large but could still be chance. */
 export async function experiment(lab: Laboratory, suspect: Suspect, isRight: AnswerKey): Promise<Experiment> {
   const mendings: Branch[] = [];

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { cancelled, RetacError } from '../../errors';
+import { cancelled, failure, RetacError } from '../../errors';
 import { together } from '../../graph/graph';
 import { isFinished, type Branch, type History } from '../../graph/history';
 import { findBranch } from '../../graph/lookup';
@@ -9,6 +9,7 @@ import { draftBranch, type Change } from '../../runs/change';
 import { execute } from '../../runs/execute';
 import type { Host } from '../../runs/host';
 import type { RunWriter } from '../../storage/run-writer';
+import { brief, count } from '../../text';
 
 const AT_ONCE = 5;
 
@@ -16,12 +17,13 @@ const PREFIX = 'blame-';
 
 export class BudgetSpent extends Error {}
 
-/** Whether blame has been through the branch before, with no experiment cut short. */
-export function wasBlamed({ branches }: History, { id }: Branch) {
+/** Whether blame has been through the branch before, with `runs` experimental runs or more and none cut short. */
+export function wasBlamed({ branches }: History, { id }: Branch, runs: number) {
   const tried = [...branches.values()].filter(
     ({ parent, experiment }) => parent === id && experiment?.startsWith(PREFIX),
   );
-  return [...groupBy(tried, ({ experiment }) => experiment).values()].at(-1)?.every(isFinished) ?? false;
+  const last = [...groupBy(tried, ({ experiment }) => experiment).values()].at(-1);
+  return last !== undefined && last.length >= runs && last.every(isFinished);
 }
 
 /** Runs experiments on one run, as branches that are kept but never the newest. */
@@ -32,6 +34,8 @@ export class Laboratory {
   private readonly drafting = pLimit(1);
   private readonly running = pLimit(AT_ONCE);
   private spent = false;
+  private wasAnswered = false;
+  private refusal: string | undefined;
   private readonly host: Host;
 
   constructor(
@@ -41,11 +45,14 @@ export class Laboratory {
     private readonly signal: AbortSignal | undefined,
   ) {
     this.name = `${PREFIX}${writer.history.branches.size}`;
-    const meter: Traffic['meter'] = (_model, _worst, send) => {
+    const meter: Traffic['meter'] = async (_model, _worst, send) => {
       this.spent ||= this.calls >= maxCalls;
       this.requireGoing();
       this.calls++;
-      return send();
+      const sent = await send();
+      if (sent.refusal) this.refusal = sent.refusal.detail;
+      else this.wasAnswered = true;
+      return sent;
     };
     this.host = { ...host, traffic: { endpoints: new Map(), meter, ended: () => undefined } };
   }
@@ -72,6 +79,15 @@ export class Laboratory {
     if (result.status === 'FAILED' && !this.wasMisunderstood(branch))
       throw new RetacError('failure', result.note ?? 'An experiment failed.');
     return branch;
+  }
+
+  /** A budget that went on failed requests has shown nothing, which must not read as "no cause". */
+  requireAnswers() {
+    if (this.wasAnswered || this.refusal === undefined) return;
+    throw failure(
+      `The endpoint answered none of ${count(this.calls, 'call')} (${brief(this.refusal, 240)}).`,
+      'Check that it is running, then try again.',
+    );
   }
 
   private wasMisunderstood({ visits }: Branch) {

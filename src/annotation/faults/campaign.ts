@@ -6,7 +6,6 @@ import { inputError } from '../../errors';
 import { isFinished } from '../../graph/history';
 import { findBranch } from '../../graph/lookup';
 import { sum } from '../../lists';
-
 import type { RunHooks } from '../../runs/execute';
 import type { Host } from '../../runs/host';
 import { readRun } from '../../storage/run-reader';

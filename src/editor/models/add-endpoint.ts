@@ -23,7 +23,6 @@ const WELL_KNOWN = [
 ];
 
 const KEY_REMEDY = 'Enter another key.';
-const CHECK_SECONDS = 180;
 
 /** Returns the name of the saved profile. */
 export async function addEndpoint(workbench: Workbench) {
@@ -36,7 +35,7 @@ export async function addEndpoint(workbench: Workbench) {
     if (typed === undefined) return undefined;
     const apiKey = typed || known;
     try {
-      const endpoint = new Endpoint({ baseUrl, apiKey, keyRemedy: KEY_REMEDY, timeoutSeconds: CHECK_SECONDS });
+      const endpoint = new Endpoint({ baseUrl, apiKey, keyRemedy: KEY_REMEDY });
       const checked = await pickAndCheck(endpoint, baseUrl);
       if (!checked) return undefined;
       const name = profileName(baseUrl, checked.model);
