@@ -13,6 +13,7 @@ import type { CallDetail, NodeDetail } from './runs/detail';
 import type { Preview } from './runs/preview';
 import type { Rehearsal } from './runs/rehearse';
 import type { RunView } from './runs/view';
+import type { Progress } from './worker/api';
 
 /** What any request rejects with. The message names the cause, then the remedy. */
 export interface Failure {
@@ -55,6 +56,8 @@ export interface Snapshot {
   trusted: boolean;
   /** This window is writing the run, and so can cancel it. */
   working: boolean;
+  /** The frames are still being sampled. The boxes belong to no record. */
+  prelude?: { progress: Progress; boxes: FrameBox[] };
   /** The page is an exported file, with no editor around it. */
   exported?: boolean;
   annotation?: Annotation;

@@ -4,6 +4,7 @@ import { Compare } from './dock/compare';
 import { Verdicts } from './dock/verdicts';
 import { Frames } from './frames/frames';
 import { Graph } from './graph/graph';
+import { Sampling } from './graph/sampling';
 import { Header } from './header/header';
 import { useSize } from './use-size';
 import { host } from './host';
@@ -31,7 +32,7 @@ export function App() {
 function Run({ snapshot }: { snapshot: Snapshot }) {
   const [measure, size = { width: innerWidth, height: innerHeight }] = useSize();
   const isNarrow = size.width < NARROW;
-  const { annotation, queue } = snapshot;
+  const { annotation, queue, prelude } = snapshot;
   const rehearsed = useRehearsed(snapshot);
   const usualDock = Math.round(size.height * (hasSpace(snapshot) ? 0.5 : isNarrow ? 0.44 : 0.34));
   const dockHeight = useStore((state) => state.dockHeight) ?? usualDock;
@@ -42,7 +43,7 @@ function Run({ snapshot }: { snapshot: Snapshot }) {
     <div className={classes('app', isNarrow && 'narrow')} ref={measure}>
       {annotation && queue ? <QueueHeader {...{ snapshot, annotation, queue }} /> : <Header snapshot={snapshot} />}
       <main style={panes as object}>
-        <Graph snapshot={rehearsed} onOpen={() => openForm(isNarrow)} />
+        {prelude ? <Sampling {...prelude} /> : <Graph snapshot={rehearsed} onOpen={() => openForm(isNarrow)} />}
         {!isNarrow && (
           <section className="side" aria-label="Inspector">
             <Inspector snapshot={snapshot} />

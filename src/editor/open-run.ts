@@ -2,6 +2,7 @@ import { unwatchFile, watchFile } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { History } from '../graph/history';
+import type { Prelude } from '../runs/prelude';
 import { viewOf } from '../runs/view';
 import { isLocked } from '../storage/lock';
 import { RunReader } from '../storage/run-reader';
@@ -35,7 +36,10 @@ export class OpenRun implements vscode.Disposable {
   readonly onDidFocus = this.focused.event;
   readonly onDidProgress = this.progressed.event;
 
-  constructor(readonly file: string) {
+  constructor(
+    readonly file: string,
+    readonly prelude: () => Prelude | undefined,
+  ) {
     this.reader = new RunReader(file);
     // Polled: a run may be outside the workspace or on a share, and a killed writer changes no file.
     watchFile(file, { interval: POLL_MS, persistent: false }, this.touch);
@@ -46,12 +50,12 @@ export class OpenRun implements vscode.Disposable {
 
   /** Up to date with the file. Throws, with the remedy, if it is damaged or gone. */
   get history(): History {
-    return this.reader.read();
+    return this.prelude()?.history ?? this.reader.read();
   }
 
   view(branch = this.focus.branch) {
     this.wasLive = isLocked(this.file);
-    return viewOf(this.history, branch, this.wasLive);
+    return viewOf(this.history, branch, this.wasLive || this.prelude() !== undefined);
   }
 
   /** Says that the file has changed. Bursts become one event. */
@@ -81,9 +85,10 @@ export class OpenRun implements vscode.Disposable {
 }
 
 /** The shared OpenRun of a file, until the holder is disposed. */
-export function holdRun({ runs }: Workbench, path: string) {
+export function holdRun(workbench: Workbench, path: string) {
+  const { runs } = workbench;
   const file = resolve(path);
-  const entry = runs.get(file) ?? { run: new OpenRun(file), holders: 0 };
+  const entry = runs.get(file) ?? { run: new OpenRun(file, () => workbench.preludeOf(file)), holders: 0 };
   runs.set(file, entry);
   entry.holders++;
   const dispose = () => {

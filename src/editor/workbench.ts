@@ -4,6 +4,7 @@ import { inputError } from '../errors';
 import { percentNote } from '../progress';
 import type { RunHooks } from '../runs/execute';
 import type { Host } from '../runs/host';
+import type { Prelude } from '../runs/prelude';
 import type { Progress } from '../worker/api';
 import { WorkerPool } from '../worker/pool';
 import type { OpenRun } from './open-run';
@@ -18,6 +19,8 @@ export function requireTrust() {
 interface Job {
   file: string;
   cancel: AbortController;
+  /** Until its file exists. */
+  prelude?: Prelude | undefined;
   /** The pieces of results that its run has reported. */
   partials: { progress: Progress; node: string | undefined }[];
 }
@@ -89,9 +92,16 @@ export class Workbench implements vscode.Disposable {
       return await job(host, {
         ...own,
         signal: AbortSignal.any([ticket.cancel.signal, ...(own.signal ? [own.signal] : [])]),
+        onPrelude:
+          own.onPrelude &&
+          ((file, prelude) => {
+            Object.assign(ticket, { file: resolve(file), prelude });
+            run()?.touch();
+            own.onPrelude?.(file, prelude);
+          }),
         onStart: (file, branch, history) => {
-          ticket.file = resolve(file);
-          ticket.partials = [];
+          Object.assign(ticket, { file: resolve(file), prelude: undefined, partials: [] });
+          run()?.touch();
           if (history.branches.get(branch)?.experiment === undefined) run()?.setFocus({ branch });
           own.onStart?.(file, branch, history);
         },
@@ -138,6 +148,10 @@ export class Workbench implements vscode.Disposable {
 
   isWorkingOn(file: string) {
     return [...this.jobs].some((job) => job.file === resolve(file));
+  }
+
+  preludeOf(file: string) {
+    return [...this.jobs].find((job) => job.file === file)?.prelude;
   }
 
   /** For a page that loads while its run is under way. */

@@ -17,8 +17,11 @@ import { casting } from './casting';
 import { readFrame, restoreFrames } from './frames';
 import { drawingOf } from './geometry';
 import { mediaOf, storeFor, type Host, type LoadedRun } from './host';
+import type { Prelude } from './prelude';
 
 export interface RunHooks extends ReplayHooks {
+  /** A new run's frames are being sampled, and its file does not exist yet. */
+  onPrelude?: ((file: string, prelude: Prelude) => void) | undefined;
   /** The branch is in the file, and is about to run. */
   onStart?: ((file: string, branch: string, history: History) => void) | undefined;
   onEntry?: ((entry: Entry, history: History) => void) | undefined;

@@ -16,6 +16,7 @@ export interface MediaContext {
 
 /** Raise it when the same media would give other frames, so that cached samplings are not served. */
 const SAMPLER_VERSION = 1;
+export const DEFAULT_FRAMES = 32;
 export const MAX_FRAMES = 4096;
 
 /** Samples a video, a folder of images or several images into the store's blobs. */

@@ -6,18 +6,21 @@ import type { Agent } from '../agents/agent';
 import type { RunOptions } from '../agents/options';
 import { findAgent } from '../agents/registry';
 import { FORMAT_VERSION, type BranchEntry, type Header } from '../graph/entries';
+import { detectorRole } from '../operations/model-detection';
 import { createRun, runExists, RunWriter } from '../storage/run-writer';
 import { letter } from '../text';
 import { parseInput } from '../validation';
 import { madeByAll, modelsOf, requireEndpoints } from './casting';
 import { execute, type RunHooks } from './execute';
-import { loadFrames } from './frames';
+import { DEFAULT_FRAMES, loadFrames } from './frames';
 import { recordedPath, runFolderOf, storeOf, type Host } from './host';
+import { PreludeStream } from './prelude';
 import { changedOptions, OptionChanges, todaysTemplates } from './settings';
 import { closingTools, todaysTools } from './tools';
 
-export const DEFAULT_FRAMES = 32;
 export const FIRST_BRANCH = 'main';
+
+const UNSAMPLED = { frames: [], fingerprint: '', warnings: [] };
 
 export const Asking = z.object({
   media: z.array(z.string()).min(1),
@@ -49,16 +52,21 @@ async function start(host: Host, asking: Asking, hooks: RunHooks) {
   await requireEndpoints(host, modelsOf(options));
   if (out !== undefined && existsSync(out)) throw runExists(out);
 
-  const sampling = await loadFrames(media, frames, {
+  const file = resolve(out ?? join(runFolderOf(host), freshName(media)));
+  const header = headerFor(file, agent, { question, choices, media, sampling: UNSAMPLED, trial: 0 });
+  const main = unedited({ id: FIRST_BRANCH, parent: null, label: 'first run', options, templates });
+  const detects = agent.roles.includes(detectorRole);
+  const prelude = hooks.onPrelude && new PreludeStream(host, { file, header, branch: main, options, detects }, hooks);
+  header.sampling = await loadFrames(media, frames, {
     store: storeOf(host),
     worker: host.worker,
     signal: hooks.signal,
-    report: hooks.onProgress,
-  });
-  options.tools = await todaysTools(host, undefined, hooks.signal);
-  const file = resolve(out ?? join(runFolderOf(host), freshName(media)));
-  const header = headerFor(file, agent, { question, choices, media, sampling, trial: 0 });
-  const main = unedited({ id: FIRST_BRANCH, parent: null, label: 'first run', options, templates });
+    report(progress) {
+      prelude?.report(progress);
+      hooks.onProgress?.({ ...progress, partial: undefined });
+    },
+  }).finally(() => prelude?.end());
+  main.options = { ...options, tools: await todaysTools(host, undefined, hooks.signal) };
   if (out !== undefined) storeOf(host).noteBorrower(file);
   createRun(file, header, [...texts, main]);
 

@@ -23,16 +23,19 @@ test('preparing leaves the frames ready, and downloads no weights', async () => 
   expect(readdirSync(host.modelFolder)).toEqual([]);
 });
 
-test('a run that joins a sampling under way is told its progress', async () => {
-  const { context } = hostWithoutWeights();
-  const reports = [vi.fn(), vi.fn()];
-  await Promise.all(reports.map((report) => loadFrames([SAMPLE_VIDEO], 3, { ...context, report })));
-  for (const report of reports) expect(report).toHaveBeenCalledWith({ message: 'Sampling frames', done: 3, total: 3 });
-});
-
 test('media that cannot be read is left for the run to report', async () => {
   const { host, signal } = hostWithoutWeights();
   const asking = { media: [join(host.folder, 'missing.mp4')], options: { detector: 'owlv2' } };
   await expect(prepareRun(host, asking, signal)).resolves.toBeUndefined();
   expect(readdirSync(host.folder)).toEqual([]);
+});
+
+test('a run that joins late is told of the frames before it', async () => {
+  const { context } = hostWithoutWeights();
+  const late = vi.fn();
+  let joining;
+  const join = () => void (joining ??= loadFrames([SAMPLE_VIDEO], 200, { ...context, report: late }));
+  await loadFrames([SAMPLE_VIDEO], 200, { ...context, report: join });
+  await joining;
+  expect(new Set(late.mock.calls.map(([{ partial }]) => partial.sourceIndex)).size).toBe(200);
 });

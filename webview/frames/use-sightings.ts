@@ -7,15 +7,18 @@ import { lanesOf, marksOf } from './sightings';
 const HUES = [45, 190, 325, 105, 265, 15, 160, 220];
 
 /** The branch's boxes, with pending edits, and those that a detector at work has reported so far. */
-function useBoxes({ view: { nodes }, boxes }: Snapshot) {
+function useBoxes({ view: { nodes }, boxes, prelude }: Snapshot) {
   const draft = useStore(draftOf);
   const progress = useStore((state) => state.progress);
-  const selected = useStore((state) => state.selected);
+  // Any other selection changes no box, and so draws no lane again.
+  const revived = useStore(({ selected }) =>
+    nodes.find(({ ref, kind, replaced }) => ref === selected && replaced && kind === 'record'),
+  );
   return useMemo(() => {
-    const hidden = new Set(nodes.filter(({ replaced, ref }) => replaced && ref !== selected).map(({ ref }) => ref));
+    const hidden = new Set(nodes.filter((node) => node.replaced && node !== revived).map(({ ref }) => ref));
     const all = [...boxesWith(draft, nodes, boxes), ...Object.values(progress).flatMap((report) => report.boxes)];
-    return all.filter(({ record }) => !hidden.has(record));
-  }, [nodes, boxes, draft, progress, selected]);
+    return prelude?.boxes ?? all.filter(({ record }) => !hidden.has(record));
+  }, [nodes, boxes, prelude, draft, progress, revived]);
 }
 
 /** The shown frame and what is on it, and the colour that an object has wherever it is drawn. */

@@ -37,7 +37,7 @@ export function Toolbar({ snapshot }: { snapshot: Snapshot }) {
   );
 }
 
-function Actions({ snapshot: { view, working, trusted } }: { snapshot: Snapshot }) {
+function Actions({ snapshot: { view, working, trusted, prelude } }: { snapshot: Snapshot }) {
   const { branch } = view;
   const canChange = branch.status !== 'IMPORTED';
   const locked = useStore(isLocked);
@@ -64,13 +64,14 @@ function Actions({ snapshot: { view, working, trusted } }: { snapshot: Snapshot 
         icon="git-compare"
         text="Compare"
         label="Compare with another branch or run"
+        disabled={prelude !== undefined}
         onClick={run('retac.compare')}
       />
       <IconButton
         icon="debug-alt"
         text="Step through"
         label="Step through this run in the debugger"
-        disabled={!trusted}
+        disabled={!trusted || prelude !== undefined}
         onClick={run('retac.stepThrough')}
       />
       {canChange && <Reruns locked={locked} />}

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { findAgent, rulesOf } from '../../agents/registry';
 import { messageOf } from '../../errors';
@@ -7,6 +8,7 @@ import { Asking, startRun } from '../../runs/start';
 import { letter } from '../../text';
 import { parseInput } from '../../validation';
 import { chooseModel } from '../models/choose';
+import { closeRunTabs } from '../run-tabs';
 import { plainNotice, requireTrust, type Workbench } from '../workbench';
 import { chooseAgent, chosenAgent, withAgentSettings } from './agent';
 import { splitChoices, splitLettered } from './choices';
@@ -16,14 +18,22 @@ import { chosenModel, withSettings } from './settings';
 
 const LAST = 'lastQuestion';
 
-/** Runs a question, and opens the run as soon as its file exists. */
-function start(workbench: Workbench, asking: Asking) {
-  return workbench.workWithProgress(
-    plainNotice(`Asking about ${nameOf(asking.media)}`),
-    asking.media[0] ?? '',
-    (host, hooks) => startRun(host, withAgentSettings(asking), hooks),
-    { onStart: (file) => void workbench.openEditor(file) },
-  );
+/** Runs a question, and opens the run as soon as there is anything to show. */
+async function start(workbench: Workbench, asking: Asking) {
+  let opened: { file: string; tab: Thenable<unknown> } | undefined;
+  const open = (file: string) => void (opened ??= { file, tab: workbench.openEditor(file) });
+  try {
+    return await workbench.workWithProgress(
+      plainNotice(`Asking about ${nameOf(asking.media)}`),
+      asking.media[0] ?? '',
+      (host, hooks) => startRun(host, withAgentSettings(asking), hooks),
+      { onPrelude: open, onStart: open },
+    );
+  } catch (error) {
+    // It was cancelled, or failed, before it had a file.
+    if (opened && !existsSync(opened.file)) await opened.tab.then(() => opened && closeRunTabs(opened.file));
+    throw error;
+  }
 }
 
 /** For other extensions and scripts: no dialogs, and bad input rejects. */

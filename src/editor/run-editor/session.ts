@@ -160,13 +160,16 @@ export class Session implements vscode.Disposable {
 
   protected snapshot(pictures: Pictures, view = this.run.view(), blindTo?: Set<string>): Snapshot {
     const { run } = this;
+    const prelude = run.prelude();
     return {
       ...contentsOf(run.history, view),
       file: run.file,
       pictures,
       trusted: vscode.workspace.isTrusted,
       working: this.workbench.isWorkingOn(run.file),
-      annotation: this.labelling.annotationOf(run, view.branch.id, blindTo),
+      ...(prelude
+        ? { prelude: { progress: prelude.progress, boxes: boxesIn({ detections: prelude.boxes }, '') } }
+        : { annotation: this.labelling.annotationOf(run, view.branch.id, blindTo) }),
     };
   }
 

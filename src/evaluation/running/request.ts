@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { RunOptions } from '../../agents/options';
-import { MAX_FRAMES } from '../../runs/frames';
+import { DEFAULT_FRAMES, MAX_FRAMES } from '../../runs/frames';
 import { OptionChanges } from '../../runs/settings';
-import { DEFAULT_FRAMES } from '../../runs/start';
 import { Correction } from './oracle';
 
 /** The most that an evaluation may spend, over all the commands that work on its folder. */

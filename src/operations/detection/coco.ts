@@ -44,3 +44,18 @@ const IDS = new Map(
 
 /** The id of the trained class that a name means, if there is one. */
 export const cocoClass = (name: string) => IDS.get(spelling(name));
+
+/** The names of trained classes in these texts, one for each class. A longer name hides the words that it is made of. */
+export function namesIn(texts: readonly string[]) {
+  const names = new Map<number, string>();
+  for (const words of texts.map((text) => text.toLowerCase().match(/[a-z]+/g) ?? [])) {
+    for (let at = 0; at < words.length; at++) {
+      const length = [2, 1].find((length) => cocoClass(words.slice(at, at + length).join(' ')) !== undefined);
+      if (length === undefined) continue;
+      const name = plainName(words.slice(at, at + length).join(' '));
+      names.set(cocoClass(name) ?? 0, name);
+      at += length - 1;
+    }
+  }
+  return [...names.values()];
+}

@@ -3,8 +3,8 @@ import { inputError } from '../../errors';
 import type { Frame, Sampling } from '../../frame';
 import type { Marking } from '../../marking';
 import { Store } from '../../storage/store';
-import type { Report } from '../api';
-import { sample as sampleSource, type Keep, type Source } from './sample';
+import type { Progress, Report } from '../api';
+import { sample as sampleSource, type Picture, type Source } from './sample';
 import { isStillImage } from './signature';
 
 /** Absolute paths of regular files: one video or image, several images, or the images of `folder`. */
@@ -18,17 +18,22 @@ type Sampled = Omit<Sampling, 'fingerprint'>;
 
 /** One video already keeps every core busy. More at once would only multiply memory. */
 const inTurn = pLimit(1);
-const underWay = new Map<string, { job: Promise<Sampled>; reports: Report[] }>();
+const underWay = new Map<string, { job: Promise<Sampled>; reports: Report[]; told: Progress[] }>();
 
 /** Samples frames into the store's blobs. Questions that ask for the same frames at once share the work. */
 export function sample(input: Media & { count: number }, report: Report) {
   const key = JSON.stringify(input);
   const shared = underWay.get(key);
-  const reports = shared?.reports ?? [];
+  const { reports = [], told = [] } = shared ?? {};
+  // One that joins late still needs the first frames.
+  told.forEach((progress) => report(progress));
   reports.push(report);
-  const tellAll: Report = (progress) => reports.forEach((tell) => tell(progress));
+  const tellAll: Report = (progress) => {
+    told.push(progress);
+    reports.forEach((tell) => tell(progress));
+  };
   const job = shared?.job ?? inTurn(sampleNow, input, tellAll).finally(() => underWay.delete(key));
-  underWay.set(key, { job, reports });
+  underWay.set(key, { job, reports, told });
   return job;
 }
 
@@ -70,8 +75,10 @@ async function sampleNow(input: Media & { count: number }, report: Report): Prom
   const store = new Store(input.storeRoot);
   const source = await open(input, report);
   const found: Omit<Frame, 'id'>[] = [];
-  const keep: Keep = (sourceIndex, { jpeg, time, width, height }) => {
-    found.push({ sourceIndex, time, width, height, digest: store.putBlob(jpeg) });
+  const keep = (sourceIndex: number, { jpeg, time, width, height }: Picture) => {
+    const frame = { sourceIndex, time, width, height, digest: store.putBlob(jpeg) };
+    found.push(frame);
+    return frame;
   };
   await sampleSource(source, input.count, keep, report);
   if (found.length === 0) {

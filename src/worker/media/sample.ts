@@ -19,8 +19,8 @@ export interface Source {
   read(indexes: number[], keep: Keep): Promise<void>;
 }
 
-/** Keeps `count` pictures, with a near neighbour in place of each that does not decode. */
-export async function sample(source: Source, count: number, keep: Keep, report: Report) {
+/** Keeps `count` pictures, with a near neighbour in place of each that does not decode. What `keep` gives is reported. */
+export async function sample(source: Source, count: number, keep: (...kept: Parameters<Keep>) => unknown, report: Report) {
   const wanted = evenlySpaced(source.length, count);
   const tried = new Set<number>();
   const kept = new Set<number>();
@@ -31,9 +31,9 @@ export async function sample(source: Source, count: number, keep: Keep, report: 
     const indexes = [...asked].map((index) => index + offset);
     for (const index of indexes) tried.add(index);
     await source.read(indexes, (index, picture) => {
-      keep(index, picture);
+      const partial = keep(index, picture);
       kept.add(index);
-      report({ message: 'Sampling frames', done: kept.size, total: wanted.length });
+      report({ message: 'Sampling frames', done: kept.size, total: wanted.length, partial });
     });
     return missing.filter((index) => !(asked.has(index) && kept.has(index + offset)));
   };

@@ -41,19 +41,33 @@ async function builtModel(source: WeightSource, recipe: Recipe, folder: string, 
   }
 }
 
-const sessions = new Map<string, InferenceSession>();
+const sessions = new Map<string, Promise<InferenceSession>>();
+
+/** Jobs that ask at once share one loading. A failed one is tried again. */
+function once(key: string, load: () => Promise<InferenceSession>) {
+  const session =
+    sessions.get(key) ??
+    load().catch((error: unknown) => {
+      sessions.delete(key);
+      throw error;
+    });
+  sessions.set(key, session);
+  return session;
+}
 
 /** Downloads, builds and loads a model, as far as that has not been done. */
-export async function openSession(source: WeightSource, recipe: Recipe, device: Device, report: Report) {
+export const openSession = (source: WeightSource, recipe: Recipe, device: Device, report: Report) =>
+  once(`${device} ${builtFolder(source, recipe)}`, () => loadBuilt(source, recipe, device, report));
+
+/** Downloads and loads a model that is published as ONNX. Its first file is the graph. */
+export const openPublished = (source: WeightSource, device: Device, report: Report) =>
+  once(`${device} ${checkpointFolder(source)}`, () => loadPublished(source, device, report));
+
+async function loadBuilt(source: WeightSource, recipe: Recipe, device: Device, report: Report) {
   const folder = builtFolder(source, recipe);
-  const key = `${device} ${folder}`;
-  const open = sessions.get(key);
-  if (open) return open;
   await builtModel(source, recipe, folder, report);
   try {
-    const session = await InferenceSession.create(join(folder, MODEL_FILE), await sessionOptions(device));
-    sessions.set(key, session);
-    return session;
+    return await InferenceSession.create(join(folder, MODEL_FILE), await sessionOptions(device));
   } catch (error) {
     const cause = `${source.checkpoint.repository} did not load on ${device} (${messageOf(error).slice(0, 200)}).`;
     if (device !== 'cpu') throw failure(cause, 'Choose the cpu device.');
@@ -62,20 +76,14 @@ export async function openSession(source: WeightSource, recipe: Recipe, device: 
   }
 }
 
-/** Downloads and loads a model that is published as ONNX. Its first file is the graph. */
-export async function openPublished(source: WeightSource, device: Device, report: Report) {
+async function loadPublished(source: WeightSource, device: Device, report: Report) {
   const { repository, files } = source.checkpoint;
-  const key = `${device} ${checkpointFolder(source)}`;
-  const open = sessions.get(key);
-  if (open) return open;
   const paths = [];
   for (const name of Object.keys(files)) paths.push(await weightFile(source, name, report));
   // The arena and the pattern would each gather large tensors into one allocation, which Electron does not survive.
   const options = { ...(await sessionOptions(device)), enableCpuMemArena: false, enableMemPattern: false };
   try {
-    const session = await InferenceSession.create(paths[0] ?? '', options);
-    sessions.set(key, session);
-    return session;
+    return await InferenceSession.create(paths[0] ?? '', options);
   } catch {
     if (device !== 'cpu')
       throw new WeightsUnavailable(`${repository} did not load on ${device}. Choose the cpu device.`);
