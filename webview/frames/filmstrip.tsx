@@ -1,4 +1,4 @@
-import { useEffect, useRef, type KeyboardEventHandler } from 'react';
+import { memo, useEffect, useRef, useState, type KeyboardEventHandler } from 'react';
 import type { Frame } from '../../src/frame';
 import type { Pictures } from '../../src/protocol';
 import { FrameTags } from '../labels/tags';
@@ -15,6 +15,9 @@ interface Props {
   onKeyDown: KeyboardEventHandler;
 }
 
+/** Thumbnails are made in runs of this many, and only near what is in view. */
+const RUN = 40;
+
 export function Filmstrip({ frames, shown, cited, pictures, onKeyDown }: Props) {
   const strip = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -27,6 +30,9 @@ export function Filmstrip({ frames, shown, cited, pictures, onKeyDown }: Props) 
     if (!isInView) element.scrollLeft = offsetLeft + (offsetWidth - element.clientWidth) / 2;
   }, [shown.id]);
 
+  const [scrolled, setScrolled] = useState(0);
+  const near = frames.filter(({ id }, at) => id === shown.id || Math.abs(Math.floor(at / RUN) + 0.5 - scrolled) < 1);
+  const citedIds = new Set(cited);
   return (
     <div
       className="filmstrip"
@@ -36,28 +42,53 @@ export function Filmstrip({ frames, shown, cited, pictures, onKeyDown }: Props) 
       aria-label="Frames"
       aria-orientation="horizontal"
       aria-activedescendant={`frame-${shown.id}`}
+      style={{ '--frames': frames.length } as object}
       onKeyDown={onKeyDown}
+      onScroll={({ currentTarget: { scrollLeft, clientWidth, scrollWidth } }) =>
+        setScrolled(Math.round((frames.length * (scrollLeft + clientWidth / 2)) / scrollWidth / RUN))
+      }
       onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
     >
-      {frames.map((frame) => (
-        <div
+      {near.map((frame) => (
+        <Thumbnail
           key={frame.id}
-          id={`frame-${frame.id}`}
-          role="option"
-          className={classes(cited.includes(frame.id) && 'cited')}
-          aria-selected={frame.id === shown.id}
-          title={describeFrame(frame)}
-          onClick={() => setState({ frame: frame.id })}
-        >
-          <Picture digest={frame.digest} pictures={pictures} />
-          <b>{frame.id}</b>
-          <FrameTags frame={frame.id} />
-          <small>
-            <span>#{frame.sourceIndex}</span>
-            {timeOf(frame)}
-          </small>
-        </div>
+          frame={frame}
+          of={frames.length}
+          pictures={pictures}
+          isShown={frame.id === shown.id}
+          isCited={citedIds.has(frame.id)}
+        />
       ))}
     </div>
   );
 }
+
+interface ThumbnailProps {
+  frame: Frame;
+  of: number;
+  pictures: Pictures;
+  isShown: boolean;
+  isCited: boolean;
+}
+
+const Thumbnail = memo(({ frame, of, pictures, isShown, isCited }: ThumbnailProps) => (
+  <div
+    id={`frame-${frame.id}`}
+    role="option"
+    className={classes(isCited && 'cited')}
+    style={{ gridColumn: frame.id }}
+    aria-selected={isShown}
+    aria-posinset={frame.id}
+    aria-setsize={of}
+    title={describeFrame(frame)}
+    onClick={() => setState({ frame: frame.id })}
+  >
+    <Picture digest={frame.digest} pictures={pictures} />
+    <b>{frame.id}</b>
+    <FrameTags frame={frame.id} />
+    <small>
+      <span>#{frame.sourceIndex}</span>
+      {timeOf(frame)}
+    </small>
+  </div>
+));

@@ -20,7 +20,7 @@ export function Frames({ snapshot }: { snapshot: Snapshot }) {
   const sightings = useSightings(snapshot);
   const { frame, selected, lanes, colourOf, stepFrame } = sightings;
   const [zoom, setZoom] = useState(1);
-  if (!frame) return <p className="quiet">This run has no frames.</p>;
+  if (!frame) return !snapshot.prelude && <p className="quiet">This run has no frames.</p>;
 
   function onKeyDown(event: KeyboardEvent) {
     const by = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
@@ -78,7 +78,7 @@ export function Frames({ snapshot }: { snapshot: Snapshot }) {
           pictures={pictures}
           onKeyDown={onKeyDown}
         />
-        <Lanes lanes={lanes} frames={frames} shown={frame} selected={selected} colourOf={colourOf} />
+        <Lanes lanes={lanes} frames={frames.length} shown={frame.id} selected={selected} colourOf={colourOf} />
       </div>
     </div>
   );

@@ -1,5 +1,6 @@
 // All of the graph but its cards: stage headings, rounds, notes and edges.
 import { use, useMemo } from 'react';
+import { remembered } from '../../src/remembered';
 import type { NodeView } from '../../src/runs/view';
 import { count } from '../../src/text';
 import { Icon } from '../controls';
@@ -7,7 +8,8 @@ import { classes } from '../names';
 import { toggleRound } from '../state/actions';
 import { EmphasisContext } from './card';
 import type { Layout } from './layout';
-import { linksOf, pathOf } from './links';
+import { pathOf } from './routes';
+import { linksOf, type Link } from './links';
 import { causeOf } from './wording';
 
 export function Backdrop({ layout, nodes }: { layout: Layout; nodes: NodeView[] }) {
@@ -46,6 +48,7 @@ export function Backdrop({ layout, nodes }: { layout: Layout; nodes: NodeView[] 
 function Edges({ layout, nodes }: { layout: Layout; nodes: NodeView[] }) {
   const { selected, lit, ahead } = use(EmphasisContext);
   const links = useMemo(() => linksOf(nodes, layout), [nodes, layout]);
+  const pathFor = useMemo(() => remembered((link: Link) => pathOf(link, layout)), [layout]);
   const drawn = links.flatMap((link) => {
     const ends = [link.from.node.ref, link.to.head.ref];
     const isDirect = selected !== undefined && ends.includes(selected);
@@ -74,7 +77,7 @@ function Edges({ layout, nodes }: { layout: Layout; nodes: NodeView[] }) {
       {drawn.map(({ link, emphasis, isDirect, isAhead }) => (
         <path
           key={link.id}
-          d={pathOf(link, layout)}
+          d={pathFor(link)}
           className={classes('edge', link.kind, emphasis, isDirect && 'direct', isAhead && 'ahead')}
           markerEnd="url(#arrow)"
         />

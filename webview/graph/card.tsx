@@ -1,5 +1,5 @@
 import type { Node, NodeProps } from '@xyflow/react';
-import { createContext, use } from 'react';
+import { createContext, memo, use } from 'react';
 import { count } from '../../src/text';
 import { Icon } from '../controls';
 import { NodeTags } from '../labels/tags';
@@ -34,7 +34,7 @@ export type CardNode = Node<{ card: Card }, 'card'>;
 const isUnfolded = ({ items, head }: Card) => items.some(({ node }) => node.parent === head.ref);
 
 export function CardView({ data: { card } }: NodeProps<CardNode>) {
-  const { marks, lit, ahead } = use(EmphasisContext);
+  const { marks, lit, ahead, selected, cursor, tabStop } = use(EmphasisContext);
   const { head, items } = card;
   const markFor = ({ node }: Pick<Item, 'node'>) => (marks ? marks.get(node.ref) : markOf(node));
   const mark = markFor({ node: head });
@@ -42,9 +42,22 @@ export function CardView({ data: { card } }: NodeProps<CardNode>) {
   const emphasis = lit && (has(lit) ? 'lit' : 'unlit');
   return (
     <div className={classes('card', head.kind, head.tone, mark, emphasis, ahead?.has(head.ref) && 'ahead')}>
-      {items.map((item) => (
-        <ItemView key={item.node.ref} item={item} mark={markFor(item)} inherited={mark} />
-      ))}
+      {items.map((item) => {
+        const { ref } = item.node;
+        return (
+          <ItemView
+            key={ref}
+            item={item}
+            mark={markFor(item)}
+            inherited={mark}
+            light={lit && (lit.has(ref) ? 'lit' : 'unlit')}
+            isAhead={ahead?.has(ref)}
+            isSelected={ref === selected}
+            isCursor={ref === cursor}
+            isTabStop={ref === tabStop}
+          />
+        );
+      })}
       {card.parts > 0 && (
         // For the mouse. The keyboard and screen readers have the head itself.
         <span
@@ -60,8 +73,17 @@ export function CardView({ data: { card } }: NodeProps<CardNode>) {
   );
 }
 
-function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefined; inherited: Mark | undefined }) {
-  const { selected, cursor, tabStop, lit, ahead } = use(EmphasisContext);
+interface ItemProps extends Record<'isSelected' | 'isCursor' | 'isTabStop', boolean> {
+  item: Item;
+  mark: Mark | undefined;
+  /** Its card's. */
+  inherited: Mark | undefined;
+  light: 'lit' | 'unlit' | undefined;
+  isAhead: boolean | undefined;
+}
+
+/** Told its own share of the emphasis, so that a click draws only the items that it changes. */
+const ItemView = memo(({ item, mark, inherited, light, isAhead, isSelected, isCursor, isTabStop }: ItemProps) => {
   const { node, card, lines, height } = item;
   const { ref, tone } = node;
   const progress = useStore((state) => state.progress[ref]);
@@ -73,27 +95,21 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
     `${node.id}, round ${node.round}`,
     tone && { good: 'fine', doubt: 'in doubt', bad: 'at fault' }[tone],
     !isOwnMark && mark && MARKS[mark].text,
-    ref === cursor && 'the debugger is here',
+    isCursor && 'the debugger is here',
   ];
   return (
     <button
       type="button"
       data-ref={ref}
-      className={classes(
-        'item',
-        isHead ? 'head' : 'row',
-        ref === cursor && 'cursor',
-        lit && (lit.has(ref) ? 'lit' : 'unlit'),
-        ahead?.has(ref) && 'ahead',
-      )}
+      className={classes('item', isHead ? 'head' : 'row', isCursor && 'cursor', light, isAhead && 'ahead')}
       style={{ height }}
-      tabIndex={ref === tabStop ? 0 : -1}
-      aria-pressed={ref === selected}
+      tabIndex={isTabStop ? 0 : -1}
+      aria-pressed={isSelected}
       aria-expanded={isHead && card.parts > 0 ? isUnfolded(card) : undefined}
       title={summary}
       onClick={() => select(ref)}
     >
-      {ref === cursor && <Icon name="debug-stackframe" className="pointer" />}
+      {isCursor && <Icon name="debug-stackframe" className="pointer" />}
       <Icon name={iconOf(node)} className={tone} />
       {isHead && <span className="name">{titleOf(node)}</span>}
       <span className={lines === 0 ? 'aside' : 'summary'} style={{ WebkitLineClamp: lines || undefined }}>
@@ -106,7 +122,7 @@ function ItemView({ item, mark, inherited }: { item: Item; mark: Mark | undefine
       {progress?.fraction !== undefined && <span className="bar" style={{ width: `${100 * progress.fraction}%` }} />}
     </button>
   );
-}
+});
 
 export function MarkBadge({ mark }: { mark: Mark }) {
   return (

@@ -1,6 +1,6 @@
 // The edges of the graph. Every one is a real read; those that say nothing new wait until an end is selected.
 import type { NodeView } from '../../src/runs/view';
-import { GUTTER, type Card, type Item, type Layout } from './layout';
+import type { Card, Item, Layout } from './layout';
 
 export interface Link {
   id: string;
@@ -60,56 +60,4 @@ export function lineageOf(nodes: readonly NodeView[], ref: string) {
   const below = new Set([ref]);
   for (const node of nodes) if (node.reads.some((read) => below.has(read))) below.add(node.ref);
   return new Set([...ancestryOf(nodes, ref), ...below]);
-}
-
-type Point = [x: number, y: number];
-const ANCHOR = 11;
-const CLEARANCE = 6;
-/** How far from a column's side the edges run that do not cross a gutter rightward. */
-const LANE = 9;
-
-/** An SVG path that runs through the gutters and between the cards. */
-export function pathOf({ from, to }: Link, { cards, notes, bands }: Layout) {
-  const span = to.column - from.card.column;
-  const [leaves, arrives] = [from.y + ANCHOR, to.y + ANCHOR];
-  const gap = to.y - from.card.y - from.card.height;
-  if (span === 0 && gap > 0 && gap < 20) return `M${to.x + ANCHOR + 3},${to.y - gap} v${gap}`;
-  if (span === 0 || (span < 0 && from.node.round !== to.head.round)) {
-    // Down a column, or back to an earlier stage in the gap above the round that it leads to.
-    const [side, back] = [from.x - LANE, to.x - LANE];
-    const channel = (bands.find(({ round }) => round === to.head.round)?.y ?? 0) - CLEARANCE;
-    const turns = span === 0 ? [] : [side, back].map((x): Point => [x, channel]);
-    return rounded([[from.x, leaves], [side, leaves], ...turns, [back, arrives], [to.x, arrives]]);
-  }
-
-  // An agent that loops reads leftward. Those edges keep a little lower, and to a lane of their own.
-  const isLeftward = span < 0;
-  const start: Point = isLeftward ? [from.x, leaves + CLEARANCE] : [from.x + from.width, leaves];
-  const end: Point = isLeftward ? [to.x + to.width, arrives + CLEARANCE] : [to.x, arrives];
-  const [out, back] = isLeftward
-    ? [start[0] - GUTTER + LANE, end[0] + LANE]
-    : [start[0] + GUTTER / 2, end[0] - GUTTER / 2];
-  if (span === 1) return `M${start.join()} C${out},${start[1]} ${out},${end[1]} ${end.join()}`;
-
-  const between = [...cards, ...notes].filter(({ x }) => x > Math.min(from.x, to.x) && x < Math.max(from.x, to.x));
-  const isFree = (y: number) => between.every((box) => y <= box.y - CLEARANCE || y >= box.y + box.height + CLEARANCE);
-  const [channel = start[1]] = [start[1], ...between.map(({ y, height }) => y + height + CLEARANCE)]
-    .filter(isFree)
-    .sort((a, b) => Math.abs(a - start[1]) - Math.abs(b - start[1]));
-  return rounded([start, [out, start[1]], [out, channel], [back, channel], [back, end[1]], end]);
-}
-
-function rounded(corners: Point[]) {
-  const distance = (a: Point, b: Point) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-  const points = corners.filter((point, index) => index === 0 || distance(point, corners[index - 1] ?? point) > 0);
-  const toward = (from: Point, to: Point) => {
-    const share = Math.min(7 / distance(from, to), 0.5);
-    return `${from[0] + (to[0] - from[0]) * share},${from[1] + (to[1] - from[1]) * share}`;
-  };
-  const steps = points.map((point, index) => {
-    const [before, after] = [points[index - 1], points[index + 1]];
-    if (!before) return `M${point.join()}`;
-    return after ? `L${toward(point, before)} Q${point.join()} ${toward(point, after)}` : `L${point.join()}`;
-  });
-  return steps.join(' ');
 }
