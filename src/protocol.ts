@@ -166,8 +166,10 @@ export type Served<Requests, Replies> = {
 
 export type HostSide = Served<typeof REQUESTS, Replies>;
 
-/** What the host tells the webview. None has a reply. */
+/** What the host tells the webview. Only `caughtUp` has a reply. */
 export interface WebviewSide {
+  /** Settles once the page has drawn all that it was told before. */
+  caughtUp(): Promise<void>;
   show(snapshot: Snapshot, marks: Marks): void;
   /** The file cannot be shown. */
   fail(failure: Failure): void;

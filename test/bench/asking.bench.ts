@@ -5,17 +5,21 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { startRunEditor } from '../e2e/run-editor-driver';
 import { retac } from '../support/cli';
 import { clip } from './clips';
-import { printTimes, STOPWATCH, stopwatchOn } from './stopwatch';
+import { printTimes, stopwatchOn } from './stopwatch';
 
 const REPEATS = 3;
 const TYPING_MS = 3000;
+const CLIPS = {
+  'A minute of 1080p': { size: '1920:1080', seconds: 60, keyframes: 30 },
+  'The same with a keyframe every 250': { size: '1920:1080', seconds: 60, keyframes: 250 },
+  'Ten minutes of it': { size: '1920:1080', seconds: 60, keyframes: 250, times: 10 },
+};
 
 export default async function bench() {
   const editor = await startRunEditor();
   try {
-    const { page, webview, workspace, quickInput } = editor;
-    const { painted } = stopwatchOn(webview);
-    await page.addInitScript(STOPWATCH.replace('.item', '.viewer .box'));
+    const { page, workspace, quickInput } = editor;
+    const { opening } = await stopwatchOn(editor, '.viewer .box');
     // Downloads the weights, if need be.
     await retac(workspace, ['run', 'room.mp4', '--question', 'Which appears first: couch or tv?', '--frames', '1']);
 
@@ -27,14 +31,7 @@ export default async function bench() {
       await page.locator('.quick-input-title', { hasText: `Ask about ${video}` }).waitFor();
       await quickInput.fill('Which appears first? A. couch B. refrigerator C. tv');
       await pause(typingMs);
-      await page.evaluate(() =>
-        addEventListener('keydown', () => (window.acted = Date.now()), { capture: true, once: true }),
-      );
-      await page.keyboard.press('Enter');
-      // Looking for the webview takes the processor too, so it waits until the box should be there.
-      await pause(2000);
-      await webview.locator('.viewer .box').first().waitFor();
-      const time = (await painted()) - (await page.evaluate(() => window.acted));
+      const time = await opening(() => page.keyboard.press('Enter'));
       await editor.button('Cancel').click();
       await editor.button('Cancel').waitFor({ state: 'detached' });
       await editor.closeAll();
@@ -44,8 +41,10 @@ export default async function bench() {
     const rows = [['The sample, first in a new profile', 1500, [await asking('room.mp4', TYPING_MS)]]];
     const videos = [['The sample', 'room.mp4']];
     if (process.env.RETAC_TEST_DATA) {
-      copyFileSync(clip({ size: '1920:1080', seconds: 60, keyframes: 30 }), join(workspace, 'minute.mp4'));
-      videos.push(['A minute of 1080p', 'minute.mp4']);
+      for (const [name, made] of Object.entries(CLIPS)) {
+        copyFileSync(clip(made), join(workspace, `clip-${videos.length}.mp4`));
+        videos.push([name, `clip-${videos.length}.mp4`]);
+      }
     }
     for (const [name, video] of videos) {
       for (const typingMs of [TYPING_MS, 0]) {

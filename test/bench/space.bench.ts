@@ -2,20 +2,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startRunEditor } from '../e2e/run-editor-driver';
 import { doubleCloud, dragOnFrame, OVER_THE_TABLE, spaceSample } from '../support/space-sample';
-import { printTimes, STOPWATCH, stopwatchOn } from './stopwatch';
-
-async function repeated(measure) {
-  const times = [];
-  while (times.length < 7) times.push(await measure());
-  return times;
-}
+import { printTimes, repeated, stopwatchOn } from './stopwatch';
 
 export default async function bench() {
   const editor = await startRunEditor();
   try {
     const { page, webview, workspace } = editor;
-    await page.addInitScript(STOPWATCH);
-    const { reacting } = stopwatchOn(webview);
+    const { reacting } = await stopwatchOn(editor);
     const show3d = () => reacting(() => editor.tab('3D').click(), '.legend', ' points ·');
     async function dragging() {
       // A hand takes about this long over a drag.

@@ -40,6 +40,7 @@ const ANOTHER_RUN: Partial<State> = {
 };
 
 const told: WebviewSide = {
+  caughtUp: () => new Promise((drawn) => setTimeout(drawn)),
   show(snapshot, marks) {
     const { nodes, branch } = snapshot.view;
     const old = getState();

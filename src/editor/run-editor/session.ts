@@ -27,6 +27,7 @@ export class Session implements vscode.Disposable {
   private pictures: RunPictures | undefined;
   private shown: { branch: string; newest: string | undefined } | undefined;
   private loaded = false;
+  private drawing: { isBehind: boolean } | undefined;
   /** What the page is told once it has loaded. */
   private waiting: (() => unknown) | undefined;
 
@@ -93,7 +94,7 @@ export class Session implements vscode.Disposable {
     const held = holdRun(this.workbench, file);
     const { run } = held;
     const release = vscode.Disposable.from(
-      run.onDidChange(() => this.show()),
+      run.onDidChange(() => void this.keepUp()),
       run.onDidFocus(({ focus, source }) => {
         if ((focus.branch ?? this.shown?.newest) !== this.shown?.branch) this.show();
         else if (source !== this) void this.page.follow(focus);
@@ -131,11 +132,24 @@ export class Session implements vscode.Disposable {
     const { focus } = this.run;
     if (focus.branch === undefined && focus.node === undefined) this.run.setFocus({ branch, node }, this);
     this.loaded = true;
+    this.drawing = undefined;
     // Before the snapshot, which drops those of nodes that have finished.
     for (const { progress, node } of this.workbench.partialsOf(this.run.file)) this.report(progress, node);
     this.show();
     this.waiting?.();
     this.waiting = undefined;
+  }
+
+  /** A run can change faster than a large one is drawn. Those states are skipped, or the page would end up seconds behind. */
+  private async keepUp() {
+    if (this.drawing) return void (this.drawing.isBehind = true);
+    const drawing = (this.drawing = { isBehind: this.loaded });
+    while (drawing.isBehind && this.loaded && this.drawing === drawing) {
+      drawing.isBehind = false;
+      this.show();
+      await this.page.caughtUp().catch(() => undefined);
+    }
+    if (this.drawing === drawing) this.drawing = undefined;
   }
 
   private show() {

@@ -1,0 +1,48 @@
+// An evaluation that the real command made, and the annotation of its failures.
+import { appendFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { evaluateIn } from '../../e2e/annotation-support';
+import { retac } from '../../support/cli';
+import { repeated } from '../stopwatch';
+import { primed } from './commands';
+
+/** Far less than anyone takes over a failure. */
+const LOOKING_MS = 500;
+
+export async function* evaluating(bench) {
+  const { page, webview, workspace, scale, reacting, showing } = bench;
+  const failures = 50 * scale;
+  rmSync(join(workspace, '.retac/prompts'), { recursive: true, force: true });
+  (await evaluateIn(workspace, failures)).close();
+
+  let shown = 1;
+  async function labelling() {
+    await page.keyboard.press('a');
+    await pause(LOOKING_MS);
+    return reacting(() => page.keyboard.press('1'), 'h1', `(${++shown})`);
+  }
+  for (const [way, how] of [
+    ['wrong answers', ''],
+    ['wrong answers, blind', ', blind'],
+  ]) {
+    await bench.closeAll();
+    await bench.command("Annotate an Evaluation's Failures");
+    const opened = await bench.opening(() => bench.row(new RegExp(`^\\s*All ${failures} ${way}`)).click());
+    yield [`Opening a queue of failures (50)${how}`, '', [opened]];
+    await webview.locator('.item:focus').waitFor();
+    yield [`The next failure, after a label${how}`, 150, await repeated(labelling)];
+  }
+  yield [
+    'Showing the label report',
+    '',
+    [await showing(await primed(bench, 'Show Label Report'), '.tab', 'Labels of')],
+  ];
+
+  await bench.closeAll();
+  await retac(workspace, ['prompts']);
+  appendFileSync(join(workspace, '.retac/prompts/retac/reasoner.md'), '\nBe terse.');
+  const quoting = showing(await primed(bench, 'Rerun Evaluation'), '.monaco-dialog-box', 'Rerun first');
+  yield ['Quoting a rerun of that evaluation', '', [await quoting]];
+  await page.keyboard.press('Escape');
+}
