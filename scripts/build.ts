@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
-import { build, transform, type BuildOptions } from 'esbuild';
+import { basename, dirname, relative, resolve } from 'node:path';
+import { build, transform, type BuildOptions, type Plugin } from 'esbuild';
 
 const common: BuildOptions = {
   bundle: true,
@@ -17,6 +17,27 @@ const node: BuildOptions = { ...common, platform: 'node', target: 'node20', main
 const COMMONJS = `import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url), __filename = import.meta.filename;`;
 
+const EXTENSION = resolve('src/extension.ts');
+
+/**
+ * esbuild makes a chunk for each set of features that share some code, which would scatter what activation needs over
+ * many files. If every feature imports all of that, it stays in one.
+ */
+const activationInOneChunk: Plugin = {
+  name: 'activation-in-one-chunk',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^\./ }, ({ kind, path, importer, resolveDir }) =>
+      kind === 'dynamic-import' && importer.startsWith(dirname(EXTENSION))
+        ? { path: relative('.', resolve(resolveDir, path)), namespace: 'feature' }
+        : undefined,
+    );
+    plugin.onLoad({ filter: /./, namespace: 'feature' }, ({ path }) => ({
+      contents: `import ${JSON.stringify(EXTENSION)}; export * from ${JSON.stringify(resolve(path))};`,
+      resolveDir: '.',
+    }));
+  },
+};
+
 /**
  * Activation must not read the code of features that are not in use. esbuild splits only ES modules, and the extension
  * host loads those slowly, so each chunk is then turned into CommonJS.
@@ -24,7 +45,8 @@ const require = __createRequire(import.meta.url), __filename = import.meta.filen
 async function buildExtension() {
   const { outputFiles } = await build({
     ...node,
-    entryPoints: ['src/extension.ts'],
+    entryPoints: [EXTENSION],
+    plugins: [activationInOneChunk],
     format: 'esm',
     splitting: true,
     chunkNames: 'chunks/editor-[name]-[hash]',

@@ -42,5 +42,6 @@ test('activation starts no process, loads no native code, and reads one small li
   const sources = files.flatMap((file) => JSON.parse(readFileSync(`${file}.map`, 'utf8')).sources);
   const libraries = new Set(sources.flatMap((path) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []));
   expect([...libraries]).toEqual(['birpc']);
+  expect(files.length).toBeLessThan(5);
   expect(sum(files.map((file) => statSync(file).size))).toBeLessThan(50_000);
 });
