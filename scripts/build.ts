@@ -38,6 +38,17 @@ const activationInOneChunk: Plugin = {
   },
 };
 
+/** Otherwise each module requires `vscode` for itself, and makes its own copy of the whole API. */
+const vscodeOnce: Plugin = {
+  name: 'vscode-once',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'api' ? { external: true } : { path, namespace: 'api' },
+    );
+    plugin.onLoad({ filter: /./, namespace: 'api' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 /**
  * Activation must not read the code of features that are not in use. esbuild splits only ES modules, and the extension
  * host loads those slowly, so each chunk is then turned into CommonJS.
@@ -46,12 +57,11 @@ async function buildExtension() {
   const { outputFiles } = await build({
     ...node,
     entryPoints: [EXTENSION],
-    plugins: [activationInOneChunk],
+    plugins: [activationInOneChunk, vscodeOnce],
     format: 'esm',
     splitting: true,
     chunkNames: 'chunks/editor-[name]-[hash]',
     outExtension: { '.js': '.cjs' },
-    external: ['vscode'],
     // Libraries probe for it to detect a browser, and the extension host logs an error for each look.
     define: { navigator: 'undefined' },
     sourcemap: 'inline',
