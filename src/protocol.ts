@@ -87,6 +87,10 @@ const Draft = z.object({
 /** Changes to a branch that have not been recomputed yet. */
 export type Draft = z.infer<typeof Draft>;
 
+/** A run's pending edits, by branch. */
+export const KeptDrafts = z.object({ run: z.string(), drafts: z.record(z.string(), Draft) });
+export type KeptDrafts = z.infer<typeof KeptDrafts>;
+
 const Rival = z.object({ file: z.string(), branch: z.string() });
 /** What the shown branch is compared with. */
 export type Rival = z.infer<typeof Rival>;
@@ -125,6 +129,9 @@ export type LabelRequest = z.infer<typeof LabelRequest>;
 export const REQUESTS = {
   /** The page has loaded; this is where it was before a reload. */
   ready: z.object({ branch: branch.optional(), node: node.optional() }),
+  /** So that closing the tab loses none. */
+  keepDrafts: KeptDrafts,
+  keptDrafts: z.object({}),
   select: z.object({ node: node.optional() }),
   showBranch: z.object({ branch }),
   inspect: z.object({ branch, node }),
@@ -148,6 +155,7 @@ export const REQUESTS = {
 };
 
 interface Replies {
+  keptDrafts: KeptDrafts | undefined;
   inspect: Inspection;
   preview: Preview;
   rehearse: Rehearsal;

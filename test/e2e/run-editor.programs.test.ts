@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import {
   branchesOf,
@@ -164,4 +165,16 @@ test('with no endpoint, a recompute says so where it was asked for, and keeps th
   await editor.quickInput.waitFor();
   await holds('value', '1');
   expect(branchesOf(file)).toHaveLength(1);
+});
+
+test('pending edits outlast their tab, until they are discarded', async () => {
+  const name = basename(await openSample('rules'));
+  await moveTvFirst();
+  await editor.open(name);
+  await sees('.forecast', 'Reruns 1 call');
+  await button('Discard').click();
+  await editor.open(name);
+  await node('evidence/s3.1@0').click();
+  await field('value').waitFor();
+  expect(await webview.locator('.pending-edits').count()).toBe(0);
 });

@@ -108,11 +108,26 @@ async function refreshComparison({ branch = '', rival }: State) {
   if (getState().rival === rival) setState({ comparison });
 }
 
+function keepDrafts({ run = '', drafts }: State) {
+  const pending = Object.entries(drafts).filter(([, draft]) => !isEmpty(draft));
+  void host.keepDrafts({ run, drafts: Object.fromEntries(pending) });
+}
+
+/** Those that were pending when the run's tab was last closed. */
+async function restoreDrafts() {
+  const kept = await host.keptDrafts({});
+  setState(({ run, drafts }) => (kept && kept.run === run ? { drafts: { ...kept.drafts, ...drafts } } : {}));
+}
+
 export function startSync() {
   Object.assign(listeners, told);
   useStore.subscribe((state, before) => {
     // In a queue, a draft is a label's right value, and is never computed.
     if (!state.snapshot || state.snapshot.queue) return;
+    if (!state.snapshot.exported) {
+      if (!before.snapshot) void restoreDrafts();
+      else if (state.drafts !== before.drafts) keepDrafts(state);
+    }
     const isNewSnapshot = state.snapshot !== before.snapshot;
     if (isNewSnapshot || draftOf(state) !== draftOf(before)) {
       void refreshPreview(state);

@@ -1,7 +1,7 @@
 // The page's requests that are about its run, and need nothing of the editor that shows it.
 import * as vscode from 'vscode';
 import { findBranch } from '../../graph/lookup';
-import type { HostSide } from '../../protocol';
+import { KeptDrafts, type HostSide } from '../../protocol';
 import { compare } from '../../runs/compare';
 import { pictureOf } from '../../runs/frames';
 import { storeFor, type Host } from '../../runs/host';
@@ -17,6 +17,8 @@ const replaying = () => import('./replaying');
 /** `closed` ends a rebuild of points that nobody is waiting for. */
 export function requestsAbout(workbench: Workbench, run: OpenRun, closed: AbortSignal) {
   const { file } = run;
+  const { workspaceState } = workbench.context;
+  const draftsKey = `drafts ${file}`;
 
   /** For a request that writes no run, but may have to rebuild frames or points. */
   async function working<T>(job: (host: Host) => Promise<T>) {
@@ -29,6 +31,8 @@ export function requestsAbout(workbench: Workbench, run: OpenRun, closed: AbortS
   }
 
   return {
+    keepDrafts: (kept) => workspaceState.update(draftsKey, Object.keys(kept.drafts).length > 0 ? kept : undefined),
+    keptDrafts: () => Promise.resolve(KeptDrafts.safeParse(workspaceState.get(draftsKey)).data),
     inspect: async ({ branch, node }) => (await replaying()).inspect(hostFor(workbench, file), run, branch, node),
     preview: async (change) => (await replaying()).previewChange(hostFor(workbench, file), run, change),
     rehearse(change) {
