@@ -102,8 +102,10 @@ const LATEX: Record<string, string> = {
   '[': '{[}',
   '*': '{*}',
   '–': '--',
+  '--': '-{}-',
 };
-const inLatex = (words: string) => oneLine(words).replace(/[\\~^<>|[*–&%$#_{}]/g, (sign) => LATEX[sign] ?? `\\${sign}`);
+const inLatex = (words: string) =>
+  oneLine(words).replace(/--|[\\~^<>|[*–&%$#_{}]/g, (sign) => LATEX[sign] ?? `\\${sign}`);
 
 function latexOf(table: Table) {
   const line = (cells: string[]) => `    ${cells.join(' & ')} \\\\`;
@@ -115,11 +117,13 @@ function latexOf(table: Table) {
     hasInterval(cell) ? `{\\scriptsize ${spellInterval(cell).replaceAll('-', () => '$-$')}}` : '';
   const alignment = numericColumns(table).map((numeric) => (numeric ? 'r' : 'l'));
   return [
-    '% Needs \\usepackage{booktabs}.',
+    '% Needs \\usepackage{booktabs,graphicx}.',
     ...(table.sources ?? []).map((source) => `% ${oneLine(source)}`),
     '\\begin{table*}',
     '  \\centering\\small',
     `  \\caption{${inLatex([`${table.title}.`, ...table.notes].join(' '))}}`,
+    // Shrunk only if it would run off the page.
+    '  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%',
     `  \\begin{tabular}{${alignment.join('')}}`,
     '    \\toprule',
     line(table.columns.map(inLatex)),
@@ -129,7 +133,7 @@ function latexOf(table: Table) {
       ...(row.some(hasInterval) ? [line(row.map(intervalOf))] : []),
     ]),
     '    \\bottomrule',
-    '  \\end{tabular}',
+    '  \\end{tabular}}',
     '\\end{table*}',
   ];
 }
