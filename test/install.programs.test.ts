@@ -20,6 +20,8 @@ let packed;
 beforeAll(async () => {
   const tracked = await run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
   for (const file of tracked.split('\0').filter(Boolean)) cpSync(join(ROOT, file), join(clone, file));
+  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+  for (const words of [['init'], ['add', '.'], [...author, 'commit', '-m', 'All']]) await run(clone, 'git', ...words);
   symlinkSync(join(ROOT, 'node_modules'), join(clone, 'node_modules'));
   await run(clone, 'npm', 'run', 'prepare');
   [packed] = JSON.parse(await run(clone, 'npm', 'pack', '--json'));
@@ -42,6 +44,26 @@ test('its command runs the sample, and exports it as a page', async () => {
   expect(made).toMatchObject({ status: 'VERIFIED', answer: 'clock' });
   await retac('export', made.file, '--format', 'html', '--out', 'run.html');
   expect(readFileSync(join(project, 'run.html'), 'utf8')).toContain('data:font/ttf');
+});
+
+test("it installs from a git URL with the README's command, and runs the sample", async () => {
+  const [command] = /(?<=`)[^`]*npm install (?=URL`)/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
+  const other = join(folder, 'from git');
+  mkdirSync(other);
+  writeFileSync(join(other, 'package.json'), '{}');
+  // npm hands this checkout's own settings down to its tests.
+  await run(other, 'sh', '-c', `unset npm_config_ignore_scripts; ${command} "$0"`, `git+file://${clone}`);
+  const asking = ['--question', 'Which appears first: the refrigerator or the clock?', '--frames', '8', '--json'];
+  const made = await run(
+    other,
+    'npx',
+    '--no',
+    'retac',
+    'run',
+    'node_modules/retac-debugger/media/sample/room.mp4',
+    ...asking,
+  );
+  expect(JSON.parse(made)).toMatchObject({ status: 'VERIFIED', answer: 'clock' });
 });
 
 test("the library's example prints what it says, and its types are real", async () => {
