@@ -31,23 +31,12 @@ async function* measure(scale) {
     await agent.run(aside, 'run.retac');
     let copies = 0;
     /** A new copy of the run, by its name. */
-    const fresh = (name = `copy-${++copies}.retac`) => (
-      copyFileSync(join(aside, 'run.retac'), join(workspace, name)),
-      name
-    );
+    function fresh(name = `copy-${++copies}.retac`) {
+      copyFileSync(join(aside, 'run.retac'), join(workspace, name));
+      return name;
+    }
     const bench = { ...editor, ...(await stopwatchOn(editor)), ui: partsOf(editor), agent, scale, fresh };
-    for (const name of wanted)
-      try {
-        yield* PARTS[name](bench);
-      } catch (e) {
-        console.error('FAILED', name, String(e.stack).slice(0, 900));
-        await editor.page.screenshot({ path: `${name}.png` });
-        await editor.page.keyboard.press('Escape');
-      } //TEMP
-  } catch (error) {
-    if (process.env.RETAC_SCREENSHOTS)
-      await editor.page.screenshot({ path: join(process.env.RETAC_SCREENSHOTS, 'bench.png') });
-    throw error;
+    for (const name of wanted) yield* PARTS[name](bench);
   } finally {
     await editor.close();
     agent.close();
@@ -56,14 +45,10 @@ async function* measure(scale) {
 
 export default async function bench() {
   const rows = [];
-  for (const scale of [1, 10])
-    for await (const row of measure(scale)) {
-      rows.push(row);
-      console.error(scale, JSON.stringify(row));
-    }
+  for (const scale of [1, 10]) for await (const row of measure(scale)) rows.push(row);
   const byAction = [...groupBy(rows, ([action]) => action).values()];
   printTimes(
-    byAction.map(([usual, large]) => [...usual, large?.[2] ?? [0]]),
+    byAction.map(([usual, large]) => [...usual, large[2]]),
     ['Usual', 'Ten times that'],
   );
 }

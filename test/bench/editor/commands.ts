@@ -24,7 +24,11 @@ export async function* rerunning(bench) {
   yield ['Asking one call again', '', await repeated(retaking, 3)];
 
   const lens = '.codelens-decoration a';
-  yield ['Opening a prompt beside the run', '', [await showing(await primed(bench, 'Edit Prompt'), lens, 'Preview')]];
+  yield [
+    'Opening a prompt, until VS Code shows its links',
+    '',
+    [await showing(await primed(bench, 'Edit Prompt'), lens, 'Preview')],
+  ];
   const preview = page.locator(lens, { hasText: 'Preview' });
   yield ['Previewing it', '', [await showing(() => preview.click(), '[data-uri^=retac-preview] .view-line', 'Answer')]];
   await bench.command('View: Close Editor');
