@@ -20,7 +20,7 @@ export const Definition = z.object({
 export type Definition = z.infer<typeof Definition>;
 
 /** What an operation that could not do its work leaves, for the checks to see. */
-export const ErrorRecord = z.strictObject({ error: z.string() });
+const ErrorRecord = z.strictObject({ error: z.string() });
 export const errorIn = (record: unknown) => ErrorRecord.safeParse(record).data?.error;
 
 /** An operation with valid arguments, or why there is none. */

@@ -1,12 +1,12 @@
 import { cancelled, inputError } from '../errors';
-import type { Branch, History } from '../graph/history';
+import type { Branch } from '../graph/history';
 import { findBranch, findVisit, visitAt } from '../graph/lookup';
 import { groupBy } from '../lists';
-import { readRun } from '../storage/run-reader';
+import type { RunWriter } from '../storage/run-writer';
 import type { Change } from './change';
 import type { RunHooks } from './execute';
 import type { Host } from './host';
-import { recompute } from './recompute';
+import { recomputeIn, writing } from './recompute';
 
 export const MAX_TRIES = 100;
 
@@ -21,15 +21,20 @@ export interface Trying extends Pick<Change, 'branch' | 'prompts'> {
 export type Spread = { summary: string; branches: string[] }[];
 
 /** Asks one call, or the whole run, several times over. */
-export async function tryTimes(
-  host: Host,
-  file: string,
-  { times, node, model, prompts, branch }: Trying,
-  hooks: RunHooks = {},
-): Promise<Spread> {
+export async function tryTimes(host: Host, file: string, trying: Trying, hooks: RunHooks = {}) {
+  const { times } = trying;
   if (!Number.isInteger(times) || times < 1 || times > MAX_TRIES)
     throw inputError(`Cannot try ${times} times.`, `Ask for 1 to ${MAX_TRIES}.`);
-  let history: History = readRun(file);
+  return writing(host, file, (writer) => spreadOf(host, writer, trying, hooks));
+}
+
+async function spreadOf(
+  host: Host,
+  writer: RunWriter,
+  { times, node, model, prompts, branch }: Trying,
+  hooks: RunHooks,
+): Promise<Spread> {
+  const { history } = writer;
   const parent = findBranch(history, branch);
   const ref = node === undefined ? undefined : findVisit(parent, node).ref;
   const common = { branch: parent.id, prompts, experiment: `spread-${history.branches.size}` };
@@ -40,7 +45,7 @@ export async function tryTimes(
   const tried: Branch[] = [];
   while (tried.length < times) {
     let current: Branch | undefined;
-    const finished = await recompute(host, file, change, {
+    const finished = await recomputeIn(host, writer, change, {
       ...hooks,
       onStart: (_, id, live) => (current = findBranch(live, id)),
       async gate(call) {
@@ -49,7 +54,6 @@ export async function tryTimes(
       },
     });
     if (hooks.signal?.aborted) throw cancelled();
-    history = finished.history;
     tried.push(findBranch(history, finished.branch));
   }
 

@@ -19,7 +19,7 @@ const QUIET = {
 };
 
 /** The VSIX of the current build. */
-export function packagedExtension() {
+function packagedExtension() {
   const vsix = join(ROOT, 'node_modules/.cache', `${Buffer.from(ROOT).toString('hex').slice(-24)}.vsix`);
   if (!existsSync(vsix) || statSync(vsix).mtimeMs < statSync(join(ROOT, 'dist/extension.cjs')).mtimeMs) {
     mkdirSync(resolve(vsix, '..'), { recursive: true });

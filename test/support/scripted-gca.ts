@@ -87,7 +87,7 @@ export const trueDetector = {
 const FACINGS = ['away', 'away-right', 'right', 'toward-right', 'toward', 'toward-left', 'left', 'away-left'];
 
 /** The word for how an object of the truth faces in a frame. */
-export function trueFacing({ center, yaw }, frame) {
+function trueFacing({ center, yaw }, frame) {
   const { pose } = TRUTH.samples[frame - 1];
   const sight = Math.atan2(center[0] - pose[3], center[2] - pose[11]);
   return FACINGS.at(Math.round((sight - yaw) / (Math.PI / 4)) % 8);

@@ -31,7 +31,7 @@ export function formalize({ graph, ask, task }: AgentContext) {
 export const USED = { object: ['object'], camera: ['frame_id'], direction: ['from', 'to'] } as const;
 
 /** The objects or the camera that give forward. Fields that the kind does not use are ignored, so an edit may leave them. */
-export const anchorsOf = (spec: FrameSpec) => USED[spec.kind].flatMap((field) => spec[field] ?? []);
+const anchorsOf = (spec: FrameSpec) => USED[spec.kind].flatMap((field) => spec[field] ?? []);
 
 export function frameFaults(spec: FrameSpec, frameCount: number) {
   const { kind, axis, origin, from, to } = spec;

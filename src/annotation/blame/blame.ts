@@ -6,7 +6,7 @@ import { agentOf } from '../../runs/agent';
 import { modelsOf, requireEndpoints } from '../../runs/casting';
 import { optionsOf, type RunHooks } from '../../runs/execute';
 import type { Host } from '../../runs/host';
-import { RunWriter } from '../../storage/run-writer';
+import { writing } from '../../runs/recompute';
 import { answerKey, type Keyed } from './answer-key';
 import { callsFor, experiment, type Experiment } from './experiment';
 import { BudgetSpent, Laboratory } from './laboratory';
@@ -59,9 +59,8 @@ export async function requireModels(host: Host, branch: Branch, { model }: Blami
   await requireEndpoints(host, models);
 }
 
-export async function blame(host: Host, file: string, blaming: Blaming, hooks: RunHooks = {}): Promise<Blame> {
-  const writer = new RunWriter(file);
-  try {
+export const blame = (host: Host, file: string, blaming: Blaming, hooks: RunHooks = {}) =>
+  writing(host, file, async (writer): Promise<Blame> => {
     const { history } = writer;
     const { branch, isRight, suspects, fixed } = planBlame(history, blaming);
     if (suspects.length > 0) await requireModels(host, branch, blaming);
@@ -80,11 +79,7 @@ export async function blame(host: Host, file: string, blaming: Blaming, hooks: R
     const cause = causeIn(branch, experiments);
     const untried = cause ? 0 : suspects.length - experiments.length;
     return { history, branch, cause, experiments, untried, fixed, calls: lab.calls };
-  } finally {
-    writer.close();
-    await host.tools?.close();
-  }
-}
+  });
 
 /**
  * A fault that a check usually catches is mended in both arms of its own experiment, and shows only in the check's.

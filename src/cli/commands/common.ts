@@ -12,7 +12,7 @@ export function whole(value: string) {
 }
 
 /** The first choice is the default. It is left to the run, so that a rerun keeps what its branch had. */
-export const oneOf = (flag: string, description: string, ...choices: [string, ...string[]]) =>
+const oneOf = (flag: string, description: string, ...choices: [string, ...string[]]) =>
   new Option(`${flag} <name>`, `${description} (default: ${choices[0]})`).choices(choices);
 
 export const framesOption = () =>

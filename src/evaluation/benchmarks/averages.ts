@@ -4,7 +4,7 @@ import type { Scored, Scores } from '../benchmark';
 export const mean = (numbers: readonly number[]) => (numbers.length > 0 ? sum(numbers) / numbers.length : 0);
 
 /** The mean over questions, in percent. */
-export function percent(scored: readonly Scored[]) {
+function percent(scored: readonly Scored[]) {
   const size = scored.reduce((total, { weight = 1 }) => total + weight, 0);
   return size > 0 ? (100 * scored.reduce((total, { score, weight = 1 }) => total + score * weight, 0)) / size : 0;
 }

@@ -9,7 +9,7 @@ export interface Standing extends Progress {
   total: number;
 }
 
-export function duration(ms: number) {
+function duration(ms: number) {
   const minutes = Math.round(ms / 60_000);
   if (ms < 90_000) return `${Math.ceil(ms / 1000)} s`;
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;

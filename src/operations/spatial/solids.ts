@@ -64,7 +64,7 @@ export function boxOf(
   return { center, extent, axes: axes ?? (up && yaw !== undefined ? axesAt(yaw, up) : WORLD_AXES) };
 }
 
-export const framesOf = ({ frame_id, frame_ids = [] }: { frame_id?: number | undefined; frame_ids?: number[] }) =>
+const framesOf = ({ frame_id, frame_ids = [] }: { frame_id?: number | undefined; frame_ids?: number[] }) =>
   frame_id === undefined ? frame_ids : [frame_id];
 
 export function boxShape(solid: Location | Instance, space: Space, label?: string): Shape {
