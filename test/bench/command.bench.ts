@@ -1,7 +1,7 @@
 // Whole commands, as a user waits for them, on a usual input and on one ten times as large.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,6 +10,7 @@ import { evaluationIn, firstError, ONE } from '../annotation/support';
 import { evaluation, outcome, save } from '../evaluation/made-up';
 import { retac } from '../support/cli';
 import { SAMPLE_VIDEO } from '../support/paths';
+import { scaledAgent } from './editor/scaled-agent';
 import { peakOf } from './memory';
 
 async function timed(work, times = 3) {
@@ -49,6 +50,22 @@ async function measure(folder, scale) {
   await time('`gc --dry-run`', ['gc', '--dry-run']);
   rmSync(join(folder, '.retac'), { recursive: true });
   await time('`frames`, of a new video', ['frames', ...video, '--out', 'frames'], 1);
+
+  await time('`prompts`', ['prompts', '--out', 'prompts'], 1);
+
+  const agent = await scaledAgent(1);
+  try {
+    copyFileSync(SAMPLE_VIDEO, join(folder, 'room.mp4'));
+    await agent.run(folder, 'scripted.retac');
+    const onCopy = async (what, name, ...args) => {
+      copyFileSync(join(folder, 'scripted.retac'), join(folder, `${name}.retac`));
+      times[what] = await timed(() => agent.command(folder, name, `${name}.retac`, ...args), 1);
+    };
+    await onCopy('`rerun --times` (10), with a scripted model', 'rerun', '--times', `${10 * scale}`);
+    await onCopy('`blame` (100 calls)', 'blame', '--truth', 'A', '--max-calls', `${100 * scale}`);
+  } finally {
+    agent.close();
+  }
 
   for (const every of [2, 3]) {
     const outcomes = Array.from({ length: 500 * scale }, (_, index) => outcome(index, Number(index % every === 0)));

@@ -53,6 +53,13 @@ export async function* rerunning(bench) {
   const diff = await primed(bench, "Compare Prompts with Today's");
   yield ["Comparing prompts with today's", '', [await showing(diff, '.monaco-diff-editor .view-line')]];
   await bench.command('View: Show Explorer');
+
+  await bench.open(bench.fresh());
+  await bench.button('Find the first error, by asking each call again').click();
+  await ui.row('lamp 1').click();
+  await ui.row('Run the experiments').waitFor();
+  const blaming = showing(() => page.keyboard.press('Enter'), '.notification-list-item', 'No cause was shown');
+  yield ['Looking for the first error, up to 500 calls', '', [await blaming]];
 }
 
 export async function* exchanging(bench) {

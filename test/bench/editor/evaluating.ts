@@ -44,5 +44,6 @@ export async function* evaluating(bench) {
   appendFileSync(join(workspace, '.retac/prompts/retac/reasoner.md'), '\nBe terse.');
   const quoting = showing(await primed(bench, 'Rerun Evaluation'), '.monaco-dialog-box', 'Rerun first');
   yield ['Quoting a rerun of that evaluation', '', [await quoting]];
-  await page.keyboard.press('Escape');
+  const rerun = bench.ui.dialog.getByRole('button', { name: 'Rerun' });
+  yield ['Running it', '', [await showing(() => rerun.click(), '.notification-list-item', 'first-2:')]];
 }

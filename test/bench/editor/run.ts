@@ -83,6 +83,11 @@ export async function* looking(bench) {
   const folding = (index) => reacting(() => fold.click(), `.band button[aria-expanded=${index % 2 === 1}]`, 'Round 0');
   yield ['Folding or unfolding a round', '', await repeated(folding, 6)];
 
+  const exporting = () => bench.button('Export the graph as SVG').click();
+  const [drawn] = await bench.watching(exporting, [webview], [[page, '.quick-input-title', 'Save']]);
+  yield ['Drawing the graph as SVG', '', [drawn]];
+  await page.keyboard.press('Escape');
+
   async function searching() {
     await bench.field('Search nodes').focus();
     const time = await reacting(() => page.keyboard.press('s'), '.search .quiet:not(:empty)');
@@ -102,6 +107,14 @@ export async function* editing(bench) {
   }
   const discarding = () => previewing('2').finally(() => button('Discard').click());
   yield ['Previewing an edit', 100, await repeated(discarding)];
+
+  async function nudging() {
+    await webview.locator('.viewer .box').last().focus();
+    const time = await reacting(() => page.keyboard.press('ArrowRight'), '.forecast', 'Reruns');
+    await button('Discard').click();
+    return time;
+  }
+  yield ['Moving a box, to its preview', '', await repeated(nudging)];
 
   async function recomputing(index) {
     await previewing('2938'[index]);
