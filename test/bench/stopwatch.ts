@@ -25,7 +25,7 @@ const script = (opened) => `
 const paintedIn = (place) =>
   place.locator('body').evaluate(async () => {
     for (let waited = 0; !window.painted; waited += 20) {
-      if (waited > 120_000) throw new Error(`Never shown: ${JSON.stringify(window.awaited)}`);
+      if (waited > 60_000) throw new Error(`Never shown: ${JSON.stringify(window.awaited)}`);
       await new Promise((resolve) => setTimeout(resolve, 20));
     }
     return window.painted;

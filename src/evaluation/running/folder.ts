@@ -32,7 +32,8 @@ const settingsOf = ({ manifest: { benchmark, frames, versions, variants }, input
     JSON.stringify({
       benchmark,
       frames,
-      versions,
+      // A patch changes no result.
+      versions: { ...versions, retac: versions.retac?.split('.', 2).join('.') },
       variants: variants.map(({ name, agent }) => `${name} (${agent})`).join(', '),
       options: variants.map(({ options }) => options),
       prompts: variants.map(({ templates }) => templates),

@@ -55,7 +55,7 @@ export async function* rerunning(bench) {
   await bench.command('View: Show Explorer');
 
   await bench.open(bench.fresh());
-  await bench.button('Find the first error, by asking each call again').click();
+  await bench.button('Find first error').click();
   await ui.row('lamp 1').click();
   await ui.row('Run the experiments').waitFor();
   const blaming = showing(() => page.keyboard.press('Enter'), '.notification-list-item', 'No cause was shown');

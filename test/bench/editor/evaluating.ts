@@ -45,5 +45,5 @@ export async function* evaluating(bench) {
   const quoting = showing(await primed(bench, 'Rerun Evaluation'), '.monaco-dialog-box', 'Rerun first');
   yield ['Quoting a rerun of that evaluation', '', [await quoting]];
   const rerun = bench.ui.dialog.getByRole('button', { name: 'Rerun' });
-  yield ['Running it', '', [await showing(() => rerun.click(), '.notification-list-item', 'first-2:')]];
+  yield ['Running it', '', [await showing(() => rerun.click(), '.notification-list-item', 'It took')]];
 }

@@ -196,6 +196,20 @@ describe('resuming', () => {
   });
 });
 
+test('it resumes after a patch release, and after no other', async () => {
+  const { run } = await laboratory();
+  const { folder, manifest } = await run({ caps: { calls: 3 } });
+  const begunBy = (retac) =>
+    writeFileSync(
+      join(folder, 'evaluation.json'),
+      JSON.stringify({ ...manifest, versions: { ...manifest.versions, retac } }),
+    );
+  begunBy('0.0.1');
+  await expect(run()).rejects.toThrow(/versions.retac is not the same/);
+  begunBy(manifest.versions.retac.replace(/\d+$/, '99'));
+  expect((await run()).stopped).toBeUndefined();
+});
+
 test('an evaluation is repeated under the caps that it was last given', async () => {
   const { run, path } = await laboratory();
   const { folder } = await run({ caps: { calls: 3 } });
