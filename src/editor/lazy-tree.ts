@@ -22,5 +22,5 @@ export function lazyTree<Row, Loaded extends Tree<Row>>(
     void loading?.then((loaded) => loaded.dispose());
     vscode.Disposable.from(registered, changed).dispose();
   }
-  return { tree, dispose };
+  return Object.assign(new vscode.Disposable(dispose), { tree });
 }

@@ -46,7 +46,9 @@ export function registerRunEditor(workbench: Workbench): vscode.Disposable[] {
     vscode.window.registerCustomEditorProvider(RUN_EDITOR, provider, {
       webviewOptions: { retainContextWhenHidden: true },
     }),
-    onRun(workbench, 'retac.reveal', async (subject) => void (await reveal(subject))),
+    onRun(workbench, 'retac.reveal', async (subject) => {
+      await reveal(subject);
+    }),
     onRun(workbench, 'retac.revealIn3d', async (subject) => (await reveal(subject))?.showSpace()),
     onRun(workbench, 'retac.compare', compare),
   ];

@@ -1,4 +1,4 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { command } from '../commands/notices';
 import { onRun } from '../commands/on-run';
 import { lazyTree } from '../lazy-tree';
@@ -10,7 +10,7 @@ export function registerSidebar(workbench: Workbench): vscode.Disposable[] {
   const tries = new TriesView();
   return [
     runs,
-    tries,
+    vscode.Disposable.from(tries),
     command('retac.refreshRuns', async () => (await runs.tree()).refresh()),
     onRun(workbench, 'retac.tryTimes', async (subject) =>
       (await import('../commands/try-times')).trySeveral(workbench, subject, tries),
