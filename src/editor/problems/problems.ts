@@ -1,7 +1,7 @@
 // Criteria that did not pass, in the Problems panel, for the branch that each open run shows.
 import * as vscode from 'vscode';
 import { brief } from '../../text';
-import { Target } from '../commands/target';
+import type { Target } from '../commands/target';
 import { holdRun, type OpenRun } from '../open-run';
 import type { Workbench } from '../workbench';
 import { PROBLEM_SCHEME } from './register';
@@ -51,10 +51,4 @@ export function watch(workbench: Workbench, file: string) {
   };
   update();
   return vscode.Disposable.from(held.run.onDidChange(update), held.run.onDidFocus(update), collection, held);
-}
-
-export async function leadToNode(tab: vscode.Tab, address: vscode.Uri) {
-  const target = Target.parse(JSON.parse(address.fragment));
-  await vscode.window.tabGroups.close(tab, true);
-  await vscode.commands.executeCommand('retac.reveal', target);
 }
