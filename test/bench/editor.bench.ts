@@ -20,7 +20,8 @@ async function* measure(scale) {
   const agent = await scaledAgent(scale);
   const editor = await startRunEditor({
     env: { OPENAI_BASE_URL: agent.endpoint.url },
-    settings: { 'retac.annotator': ANNOTATOR, 'retac.tools': agent.tools.url },
+    settings: { 'retac.annotator': ANNOTATOR },
+    machineSettings: { 'retac.tools': agent.tools.url },
   });
   try {
     const { workspace } = editor;

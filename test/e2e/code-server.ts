@@ -34,7 +34,14 @@ function packagedExtension() {
  */
 export async function startEditor(
   workspace,
-  { settings = {}, env = {}, viewport = { width: 1600, height: 950 }, trusted = true, suite } = {},
+  {
+    settings = {},
+    machineSettings = {},
+    env = {},
+    viewport = { width: 1600, height: 950 },
+    trusted = true,
+    suite,
+  } = {},
 ) {
   const profile = mkdtempSync(join(tmpdir(), 'retac-vscode-'));
   mkdirSync(join(profile, 'data/User'), { recursive: true });
@@ -43,6 +50,9 @@ export async function startEditor(
     join(profile, 'data/User/settings.json'),
     JSON.stringify({ ...QUIET, 'workbench.colorTheme': 'Dark Modern', ...settings }),
   );
+  // A remote window takes settings of machine scope from here, and drops any in the user's.
+  mkdirSync(join(profile, 'data/Machine'));
+  writeFileSync(join(profile, 'data/Machine/settings.json'), JSON.stringify(machineSettings));
   const base = [
     ENTRY,
     '--config',

@@ -1,5 +1,5 @@
 // An evaluation that the real command made, and the annotation of its failures.
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { evaluateIn } from '../../e2e/annotation-support';
@@ -44,6 +44,13 @@ export async function* evaluating(bench) {
   appendFileSync(join(workspace, '.retac/prompts/retac/reasoner.md'), '\nBe terse.');
   const quoting = showing(await primed(bench, 'Rerun Evaluation'), '.monaco-dialog-box', 'Rerun first');
   yield ['Quoting a rerun of that evaluation', '', [await quoting]];
-  const rerun = bench.ui.dialog.getByRole('button', { name: 'Rerun' });
-  yield ['Running it', '', [await showing(() => rerun.click(), '.notification-list-item', 'It took')]];
+  await bench.ui.dialog.getByRole('button', { name: 'Rerun' }).click();
+  // By its results, since VS Code may hold back the notice of its end.
+  const [started, results] = [Date.now(), join(workspace, 'first-2/results.jsonl')];
+  const done = () => (existsSync(results) ? readFileSync(results, 'utf8').split('\n').length - 1 : 0);
+  while (done() <= failures) {
+    if (Date.now() - started > 120_000) throw new Error('The rerun did not end.');
+    await pause(50);
+  }
+  yield ['Running it', '', [Date.now() - started]];
 }
