@@ -146,21 +146,25 @@ export class Workbench implements vscode.Disposable {
     });
   }
 
+  private jobsOn(file: string) {
+    return [...this.jobs].filter((job) => job.file === resolve(file));
+  }
+
   isWorkingOn(file: string) {
-    return [...this.jobs].some((job) => job.file === resolve(file));
+    return this.jobsOn(file).length > 0;
   }
 
   preludeOf(file: string) {
-    return [...this.jobs].find((job) => job.file === file)?.prelude;
+    return this.jobsOn(file)[0]?.prelude;
   }
 
   /** For a page that loads while its run is under way. */
   partialsOf(file: string) {
-    return [...this.jobs].flatMap((job) => (job.file === resolve(file) ? job.partials : []));
+    return this.jobsOn(file).flatMap(({ partials }) => partials);
   }
 
   cancel(file: string) {
-    for (const job of this.jobs) if (job.file === resolve(file)) job.cancel.abort();
+    for (const { cancel } of this.jobsOn(file)) cancel.abort();
   }
 
   dispose() {

@@ -1,14 +1,15 @@
 // What can be shown of a run while its frames are sampled. None of it is recorded.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RunOptions } from '../agents/options';
 import { Frame } from '../frame';
 import type { BranchEntry, Header } from '../graph/entries';
 import { History } from '../graph/history';
 import { namesIn } from '../operations/detection/coco';
 import { objectDetection } from '../operations/detection/operation';
 import type { Detection } from '../operations/detection/record';
+import { detectorRole } from '../operations/model-detection';
 import type { Progress } from '../worker/api';
-import { sceneOf, type RunHooks } from './execute';
+import { agentOf } from './agent';
+import { optionsOf, sceneOf, type RunHooks } from './execute';
 import type { Host } from './host';
 import { readyDetr } from './prepare';
 
@@ -38,7 +39,7 @@ export class PreludeStream {
 
   constructor(
     private readonly host: Host,
-    private readonly run: { file: string; header: Header; branch: BranchEntry; options: RunOptions; detects: boolean },
+    private readonly run: { file: string; header: Header; branch: BranchEntry },
     private readonly hooks: RunHooks,
   ) {}
 
@@ -81,9 +82,11 @@ export class PreludeStream {
 
   private async look() {
     const { host, run, hooks } = this;
-    const { header, options } = run;
+    const { header, branch } = run;
+    const options = optionsOf(branch);
+    const detects = agentOf(header).roles.includes(detectorRole);
     const objects = namesIn([header.question, ...header.choices]);
-    if (!run.detects || host.tools || objects.length === 0 || !(await readyDetr(host, options, hooks.signal))) return;
+    if (!detects || host.tools || objects.length === 0 || !(await readyDetr(host, options, hooks.signal))) return;
     for (let next = this.sampled[0]; next && !this.isOver; next = this.sampled.at(-1)) {
       const started = performance.now();
       if (!this.seen.has(next)) {

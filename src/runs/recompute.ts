@@ -4,16 +4,15 @@ import { draftBranch, type Change } from './change';
 import { execute, optionsOf, type RunHooks } from './execute';
 import type { Host } from './host';
 import { previewDraft } from './preview';
+import { closingTools } from './tools';
 
 /** Is the run's one writer for as long as `work` takes. */
 export async function writing<T>(host: Host, file: string, work: (writer: RunWriter) => Promise<T>) {
   const writer = new RunWriter(file);
-  try {
-    return await work(writer);
-  } finally {
-    writer.close();
-    await host.tools?.close();
-  }
+  return closingTools(
+    host,
+    work(writer).finally(() => writer.close()),
+  );
 }
 
 /** Makes a change on a new branch and runs what depends on it. With no change, an unfinished branch resumes in place. */

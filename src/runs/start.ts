@@ -6,7 +6,6 @@ import type { Agent } from '../agents/agent';
 import type { RunOptions } from '../agents/options';
 import { findAgent } from '../agents/registry';
 import { FORMAT_VERSION, type BranchEntry, type Header } from '../graph/entries';
-import { detectorRole } from '../operations/model-detection';
 import { createRun, runExists, RunWriter } from '../storage/run-writer';
 import { letter } from '../text';
 import { parseInput } from '../validation';
@@ -55,8 +54,7 @@ async function start(host: Host, asking: Asking, hooks: RunHooks) {
   const file = resolve(out ?? join(runFolderOf(host), freshName(media)));
   const header = headerFor(file, agent, { question, choices, media, sampling: UNSAMPLED, trial: 0 });
   const main = unedited({ id: FIRST_BRANCH, parent: null, label: 'first run', options, templates });
-  const detects = agent.roles.includes(detectorRole);
-  const prelude = hooks.onPrelude && new PreludeStream(host, { file, header, branch: main, options, detects }, hooks);
+  const prelude = hooks.onPrelude && new PreludeStream(host, { file, header, branch: main }, hooks);
   header.sampling = await loadFrames(media, frames, {
     store: storeOf(host),
     worker: host.worker,
