@@ -65,6 +65,19 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ['src/editor/**'],
+    ignores: ['src/editor/commands/dialogs.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['showQuickPick', 'showInputBox', 'createQuickPick', 'createInputBox'].map((property) => ({
+          property,
+          message: 'Use commands/dialogs, whose dialogs stay open when a page takes the focus.',
+        })),
+      ],
+    },
+  },
   forbid(['src/**'], vscode, native),
   forbid(['src/editor/**', 'src/extension.ts'], native, layers('cli')),
   forbid(

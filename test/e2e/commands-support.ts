@@ -35,7 +35,12 @@ export function partsOf({ page, quickInput }) {
       await step(title);
       await quickInput.fill(text);
       if (offered) await page.locator('.quick-input-list .monaco-list-row.focused', { hasText: offered }).waitFor();
-      await page.keyboard.press('Enter');
+      await quickInput.press('Enter');
+    },
+    /** Types into the file dialog, which overwrites what is typed before it has listed its first folder. */
+    async typePath(path) {
+      await page.locator('.quick-input-list').getByText('..', { exact: true }).waitFor();
+      await quickInput.fill(path);
     },
     notice: (text) => page.locator('.notification-list-item', { hasText: text }).first(),
     dialog: page.locator('.monaco-dialog-box'),

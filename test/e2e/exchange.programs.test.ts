@@ -28,11 +28,8 @@ const pictureWidth = () =>
     .first()
     .evaluate((image) => image.naturalWidth);
 
-/** The file dialog overwrites what is typed before it has listed its first folder. */
-async function giveFile(title, name) {
-  await ui.step(title);
-  await ui.row('room.mp4').or(ui.row('.retac')).first().waitFor();
-  await editor.quickInput.fill(join(editor.workspace, name));
+async function giveFile(name) {
+  await ui.typePath(join(editor.workspace, name));
   await eventually(async () => {
     await editor.quickInput.press('Enter', { timeout: 1000 }).catch(() => undefined);
     return editor.quickInput.isVisible();
@@ -42,7 +39,7 @@ async function giveFile(title, name) {
 async function importFile(name, firstNode) {
   await editor.closeAll();
   await editor.command('ReTAC: Import Trace or Bundle');
-  await giveFile('Import trace or bundle', name);
+  await giveFile(name);
   await editor.node(firstNode).waitFor();
 }
 
@@ -98,7 +95,7 @@ test('a run is exported from its title bar, and its bundle and its trace open ag
   ]) {
     await page.locator('.editor-actions').getByRole('button', { name: 'Export Run' }).click();
     await ui.row(kind).click();
-    await giveFile('Export run', name);
+    await giveFile(name);
     await eventually(() => existsSync(join(editor.workspace, name))).toBe(true);
   }
   // VS Code shows no toast for notices that come in quick succession.
@@ -113,6 +110,17 @@ test('a run is exported from its title bar, and its bundle and its trace open ag
   await importFile('mine.json', 'retac@0');
   await eventually(pictureWidth).toBe(640);
   await screenshot('own-trace');
+});
+
+test('a list stays open when the page takes the focus', async () => {
+  await editor.command('ReTAC: Export Run');
+  await ui.row('Trace to a collector').waitFor();
+  await webview.locator('body').evaluate(() => window.focus());
+  await eventually(() => page.evaluate(() => document.activeElement.tagName)).toBe('IFRAME');
+  await page.waitForTimeout(500);
+  await ui.row('Trace to a collector').click({ timeout: 5000 });
+  await ui.step('Send to a collector');
+  await editor.quickInput.press('Escape');
 });
 
 test('real traces open', async (context) => {

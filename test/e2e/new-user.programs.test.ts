@@ -152,10 +152,8 @@ test('Choose Model takes a local model, which llama.cpp then serves', async () =
   await editor.command('ReTAC: Choose Model');
   await ui.row('Local…').click();
   await ui.row('A GGUF file').click();
-  // The file dialog overwrites what is typed before it has listed its first folder.
-  await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).waitFor();
   await eventually(async () => {
-    await editor.quickInput.fill(join(TOOLS, 'blind-model/'));
+    await ui.typePath(join(TOOLS, 'blind-model/'));
     await ui.row('model.gguf').click({ timeout: 2000 });
     return true;
   }).toBe(true);

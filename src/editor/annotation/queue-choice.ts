@@ -1,8 +1,7 @@
 // Which failures to go through, and how. What a caller does not say, the user is asked.
-import * as vscode from 'vscode';
 import * as z from 'zod';
 import { count } from '../../text';
-import { askNumber } from '../commands/pick-or-type';
+import { pick, askNumber } from '../commands/dialogs';
 import { wrongBelow } from '../commands/settings';
 
 const USUAL_SAMPLE = 50;
@@ -37,7 +36,7 @@ export async function askHow(choice: QueueChoice, failures: number, before: Queu
     sampled: false,
     how: { blind, sample, seed },
   };
-  const way = await vscode.window.showQuickPick(before ? [resume, ...ways] : ways, {
+  const way = await pick(before ? [resume, ...ways] : ways, {
     title: 'Annotate where the failures begin',
     placeHolder: 'It starts at the first one that you have not labelled',
   });

@@ -6,7 +6,7 @@ import { count, letter } from '../../text';
 import { parseInput } from '../../validation';
 import { QueueChoice } from '../annotation/queue-choice';
 import { notify, withoutIcons } from '../commands/notices';
-import { askNumber } from '../commands/pick-or-type';
+import { askText, pick, askNumber } from '../commands/dialogs';
 import { wrongBelow } from '../commands/settings';
 import type { Subject } from '../commands/target';
 import { placeOfRuns } from '../evaluation/folders';
@@ -17,9 +17,9 @@ const TITLE = 'Find the first error';
 
 async function askTruth(choices: readonly string[]) {
   const placeHolder = 'What is the right answer?';
-  if (choices.length === 0) return vscode.window.showInputBox({ title: TITLE, placeHolder });
+  if (choices.length === 0) return askText({ title: TITLE, placeHolder });
   const items = choices.map((text, index) => ({ label: letter(index), description: withoutIcons(text) }));
-  return (await vscode.window.showQuickPick(items, { title: TITLE, placeHolder, matchOnDescription: true }))?.label;
+  return (await pick(items, { title: TITLE, placeHolder, matchOnDescription: true }))?.label;
 }
 
 /** The most calls for each run, if the user agrees to the cost. `callsWithin` quotes it under that limit. */
@@ -33,7 +33,7 @@ async function agreedLimit(
   const run = { label: '$(beaker) Run the experiments', detail: describeCost(calls, runs, maxCalls) };
   const limit = { label: '$(dashboard) Set another limit…', description: `than ${count(maxCalls, 'call')} for a run` };
   const placeHolder = 'Each call is asked again, and compared with runs that keep it';
-  const picked = await vscode.window.showQuickPick([run, limit], {
+  const picked = await pick([run, limit], {
     title: TITLE,
     placeHolder,
   });

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { inputError } from '../../errors';
 import { sourceFieldOf } from '../../runs/source';
+import { pick } from '../commands/dialogs';
 import { withoutIcons } from '../commands/notices';
 import type { Subject } from '../commands/target';
 import { hostFor } from '../host';
@@ -21,8 +22,7 @@ export async function openCode(workbench: Workbench, { run, branch, node }: Subj
   const selected = sourcesIn(node === undefined ? [] : [node]);
   const sources = selected.length > 0 ? selected : sourcesIn(branch.visits.keys());
   if (sources.length === 0) throw inputError('This branch holds no code.', 'Open a run in which a model wrote some.');
-  const picked =
-    sources.length === 1 ? sources[0] : await vscode.window.showQuickPick(sources, { title: 'Open the code of' });
+  const picked = sources.length === 1 ? sources[0] : await pick(sources, { title: 'Open the code of' });
   if (!picked) return;
 
   await vscode.commands.executeCommand('retac.reveal', { file: run.file, branch: branch.id, node: picked.ref });

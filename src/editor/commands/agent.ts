@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { AGENTS } from '../../agents/registry';
 import type { Asking } from '../../runs/start';
+import { pick } from './dialogs';
 import { withSettings } from './settings';
 
 const settings = () => vscode.workspace.getConfiguration('retac');
@@ -14,7 +15,7 @@ export async function chooseAgent() {
     description: [name === chosenAgent() && 'current', !rules && 'needs a model'].filter(Boolean).join(', '),
     detail: description,
   }));
-  const picked = await vscode.window.showQuickPick(items, { title: 'The agent for new runs', ignoreFocusOut: true });
+  const picked = await pick(items, { title: 'The agent for new runs' });
   if (picked) await settings().update('agent', picked.label, vscode.ConfigurationTarget.Global);
   return picked?.label;
 }

@@ -12,6 +12,7 @@ import { closeRunTabs } from '../run-tabs';
 import { plainNotice, requireTrust, type Workbench } from '../workbench';
 import { chooseAgent, chosenAgent, withAgentSettings } from './agent';
 import { splitChoices, splitLettered } from './choices';
+import { newBox, askText } from './dialogs';
 import { nameOf, pathsOf, pickMedia } from './media';
 import { announce, outcomeOf } from './outcome';
 import { chosenModel, withSettings } from './settings';
@@ -76,12 +77,11 @@ export async function askQuestion({ context: { workspaceState } }: Workbench, ti
   const pasted = splitLettered(question);
   if (pasted?.before) return { question: pasted.before, choices: pasted.choices };
 
-  const choices = await vscode.window.showInputBox({
+  const choices = await askText({
     title: question,
     value: earlier,
     placeHolder: 'couch, tv, sink',
     prompt: 'The choices, between commas or semicolons. Leave it empty for an open answer.',
-    ignoreFocusOut: true,
     validateInput: (text) => remarkOn(splitChoices(text)),
   });
   if (choices === undefined) return undefined;
@@ -92,7 +92,7 @@ export async function askQuestion({ context: { workspaceState } }: Workbench, ti
 /** The box's button changes the agent, and keeps what was typed. */
 async function typeQuestion(title: string, value: string): Promise<string | undefined> {
   const [model, agent] = [chosenModel(), chosenAgent()];
-  const box = Object.assign(vscode.window.createInputBox(), {
+  const box = newBox({
     title,
     value,
     prompt:
@@ -100,7 +100,6 @@ async function typeQuestion(title: string, value: string): Promise<string | unde
         ? 'Your question. The built-in rules know order of appearance, counts, sizes, distances and directions.'
         : plainNotice(`Your question, for the ${agent} agent${model === RULES ? '' : ` with ${model}`}.`),
     buttons: [{ iconPath: new vscode.ThemeIcon('hubot'), tooltip: `Choose another agent than ${agent}` }],
-    ignoreFocusOut: true,
   });
   const outcome = await new Promise<'accepted' | 'agent' | undefined>((ended) => {
     box.onDidChangeValue(() => (box.validationMessage = undefined));

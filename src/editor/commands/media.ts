@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { pick } from './dialogs';
 
 const VIDEOS = ['mp4', 'm4v', 'mov', 'mkv', 'webm', 'avi', 'mpg', 'mpeg', 'm2ts', 'wmv', 'flv', '3gp', 'ogv'];
 const IMAGES = ['jpg', 'jpeg', 'jfif', 'png', 'webp', 'avif', 'tif', 'tiff', 'gif', 'bmp', 'heic', 'heif'];
@@ -33,10 +34,9 @@ export async function pickMedia() {
     }),
     browsing('$(folder) A folder of images…', { canSelectFiles: false, canSelectFolders: true }),
   ]);
-  const picked = await vscode.window.showQuickPick(items, {
+  const picked = await pick(items, {
     title: 'Ask about',
     matchOnDescription: true,
-    ignoreFocusOut: true,
   });
   const uris = await picked?.choose();
   return uris && pathsOf(uris);

@@ -8,6 +8,7 @@ import { parseInput } from '../../validation';
 import { holdRun, type OpenRun } from '../open-run';
 import { promptAt } from '../prompts/prompt-file';
 import type { Workbench } from '../workbench';
+import { pick } from './dialogs';
 import { withoutIcons } from './notices';
 
 export const Target = z.object({ file: z.string(), branch: z.string().optional(), node: z.string().optional() });
@@ -70,6 +71,5 @@ export async function pickCall({ branch, node }: Subject, title: string) {
     description: withoutIcons(summary),
     ref,
   }));
-  return (await vscode.window.showQuickPick(items, { title, placeHolder: 'Which call?', matchOnDescription: true }))
-    ?.ref;
+  return (await pick(items, { title, placeHolder: 'Which call?', matchOnDescription: true }))?.ref;
 }

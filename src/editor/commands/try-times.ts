@@ -7,7 +7,7 @@ import { count } from '../../text';
 import { savePrompts } from '../prompts/prompt-file';
 import type { TriesView } from '../sidebar/tries-view';
 import { plainNotice, type Workbench } from '../workbench';
-import { pickOrType } from './pick-or-type';
+import { pickOrType } from './dialogs';
 import { callsBehind, type Subject } from './target';
 
 /** Tries the selected call, or with none, the whole run. */

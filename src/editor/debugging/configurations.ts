@@ -3,6 +3,7 @@ import { basename, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { withAgentSettings } from '../commands/agent';
 import { askQuestion } from '../commands/ask';
+import { pick } from '../commands/dialogs';
 import { nameOf, pickMedia } from '../commands/media';
 import { withoutIcons } from '../commands/notices';
 import { withSubject } from '../commands/target';
@@ -47,7 +48,7 @@ export function guess(workbench: Workbench) {
   const { activeRun } = workbench;
   const shown = vscode.window.activeTextEditor?.document.uri;
   if (shown?.path.endsWith('.retac')) return attachTo(shown.fsPath);
-  if (!activeRun) return pick(workbench);
+  if (!activeRun) return pickTarget(workbench);
   const { file, focus } = activeRun;
   if (!shown || !promptAt(shown)) return attachTo(file, focus.branch);
   const stopOnEntry = !vscode.debug.breakpoints.some(
@@ -61,13 +62,13 @@ export const forSubject = (workbench: Workbench, argument: unknown) =>
     ? guess(workbench)
     : withSubject(workbench, argument, ({ run, branch }) => attachTo(run.file, branch.id));
 
-async function pick(workbench: Workbench) {
+async function pickTarget(workbench: Workbench) {
   const items = forRuns().then((runs) => [
     ...runs.map((run) => ({ label: `$(debug-alt) ${withoutIcons(run.name)}`, choose: () => run })),
     { label: '$(device-camera-video) Ask about a video…', alwaysShow: true, choose: () => question(workbench) },
     { label: '$(beaker) The sample', description: 'needs no key and no download', alwaysShow: true, choose: sample },
   ]);
-  return (await vscode.window.showQuickPick(items, { title: 'Step through' }))?.choose();
+  return (await pick(items, { title: 'Step through' }))?.choose();
 }
 
 async function sample() {

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { Caps, type Evaluating } from '../../evaluation/running/request';
 import { count, listed } from '../../text';
+import { askText, pick } from '../commands/dialogs';
 import { plainNotice } from '../workbench';
 
 const SET_A_CAP = 'Set a Cap…';
@@ -20,14 +21,13 @@ function describe(caps: Caps) {
 }
 
 async function changed(caps: Caps): Promise<Caps> {
-  const unit = (await vscode.window.showQuickPick(UNITS, { title: 'Cap on', ignoreFocusOut: true }))?.label;
+  const unit = (await pick(UNITS, { title: 'Cap on' }))?.label;
   if (unit === undefined) return caps;
   const given = (text: string) => Caps.safeParse({ ...caps, [unit]: text.trim() ? Number(text) : undefined }).data;
-  const text = await vscode.window.showInputBox({
+  const text = await askText({
     title: `The most ${unit}`,
     prompt: 'What this evaluation has spent so far counts too. Leave it empty for no cap.',
     value: String(caps[unit] ?? ''),
-    ignoreFocusOut: true,
     validateInput: (typed) => (given(typed) ? undefined : `Give a number of ${unit}.`),
   });
   return (text === undefined ? undefined : given(text)) ?? caps;

@@ -6,6 +6,7 @@ import * as z from 'zod';
 import { inputError } from '../../errors';
 import { MANIFEST_FILE, OUTCOMES_FILE } from '../../evaluation/format';
 import { parseInput } from '../../validation';
+import { pick } from '../commands/dialogs';
 import { withoutIcons } from '../commands/notices';
 import { tabsOf } from '../run-tabs';
 import type { Workbench } from '../workbench';
@@ -57,7 +58,7 @@ export async function pickEvaluation(title: string, except?: string) {
     description: withoutIcons(vscode.workspace.asRelativePath(folder)),
     folder,
   }));
-  return (await vscode.window.showQuickPick(items, { title, matchOnDescription: true }))?.folder;
+  return (await pick(items, { title, matchOnDescription: true }))?.folder;
 }
 
 /** The one that `{folder}` names; or else the one on screen, the active run's, the only open one, or the user's pick. */

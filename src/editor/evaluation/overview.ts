@@ -9,6 +9,7 @@ import { Filter } from '../../evaluation/reports/listing';
 import { benchmarkOf } from '../../evaluation/reports/methods';
 import type { Report } from '../../evaluation/reports/report';
 import type { Table } from '../../evaluation/reports/table';
+import { pick } from '../commands/dialogs';
 import { wrongBelow } from '../commands/settings';
 import { saveAs } from '../pages/save-as';
 
@@ -48,7 +49,7 @@ const OFFERED = [
 ];
 
 export async function saveTables(folder: string, tables: readonly Table[]) {
-  const format = await vscode.window.showQuickPick(OFFERED, { title: 'Save as' });
+  const format = await pick(OFFERED, { title: 'Save as' });
   const name = tables.length === 1 ? tables[0]?.name : undefined;
   if (format)
     await saveAs(folder, { name: `${name ?? 'report'}.${format.extension}`, text: `${format.write(tables)}\n` });

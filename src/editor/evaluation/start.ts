@@ -7,7 +7,7 @@ import { ABLATIONS } from '../../evaluation/running/ablations';
 import type { Evaluating, Method } from '../../evaluation/running/request';
 import { count } from '../../text';
 import { roleModelsFor } from '../commands/agent';
-import { pickOrType } from '../commands/pick-or-type';
+import { pick, pickOrType } from '../commands/dialogs';
 import { chosenModel, withSettings } from '../commands/settings';
 import { hostFor } from '../host';
 import { savePrompts } from '../prompts/prompt-file';
@@ -16,15 +16,15 @@ import { agreed } from './caps';
 import { unusedFolder } from './folders';
 import { runEvaluation } from './running';
 
-const pick = <Item extends vscode.QuickPickItem>(title: string, items: Item[]) =>
-  vscode.window.showQuickPick(items, { title: `Evaluate: ${title}`, ignoreFocusOut: true, matchOnDescription: true });
+const step = <Item extends vscode.QuickPickItem>(title: string, items: Item[]) =>
+  pick(items, { title: `Evaluate: ${title}`, matchOnDescription: true });
 
 const browse = async (title: string, options: vscode.OpenDialogOptions) =>
   (await vscode.window.showOpenDialog({ title, openLabel: 'Choose', ...options }))?.[0]?.fsPath;
 
 /** The file itself, or its folder where a benchmark's questions are spread over several. */
 async function pickData() {
-  const kind = await pick('where are the questions?', [
+  const kind = await step('where are the questions?', [
     { label: '$(file) A file…', description: 'Parquet, JSON Lines, JSON or CSV', isFolder: false },
     { label: '$(folder) A folder…', description: 'as it was downloaded', isFolder: true },
   ]);
@@ -43,7 +43,7 @@ const METHODS: (vscode.QuickPickItem & { variants: Method[] })[] = [
 export async function startEvaluation(workbench: Workbench) {
   requireTrust();
   const items = BENCHMARKS.map((benchmark) => ({ label: benchmark.name, description: benchmark.title, benchmark }));
-  const { benchmark } = (await pick('which benchmark?', items)) ?? {};
+  const { benchmark } = (await step('which benchmark?', items)) ?? {};
   const data = benchmark && (await pickData());
   if (!benchmark || !data) return;
 
@@ -52,7 +52,7 @@ export async function startEvaluation(workbench: Workbench) {
   const isFound = questions.some(({ media }) => !Array.isArray(media) || media.every((path) => existsSync(path)));
   const near = { canSelectFiles: false, canSelectFolders: true, defaultUri: vscode.Uri.file(dirname(data)) };
   const media = isFound ? undefined : await browse('The folder of videos or images', near);
-  const method = isFound || media ? await pick('which method?', METHODS) : undefined;
+  const method = isFound || media ? await step('which method?', METHODS) : undefined;
   if (!method) return;
 
   const size = await pickOrType({

@@ -2,6 +2,7 @@ import { basename, join, parse } from 'node:path';
 import * as vscode from 'vscode';
 import { exportRun, sendRun, type Exporting } from '../../exchange/export';
 import { count } from '../../text';
+import { askText, pick } from '../commands/dialogs';
 import { notify } from '../commands/notices';
 import type { Subject } from '../commands/target';
 import { hostFor } from '../host';
@@ -33,12 +34,11 @@ const CHOICES: (vscode.QuickPickItem & { format?: Exporting['format']; endings?:
 
 async function toCollector(workbench: Workbench, { run, branch }: Subject) {
   const { globalState } = workbench.context;
-  const collector = await vscode.window.showInputBox({
+  const collector = await askText({
     title: 'Send to a collector',
     prompt: "The address of its HTTP port. It gets the run's frames, prompts and labels.",
     placeHolder: 'http://localhost:6006',
     value: globalState.get<string>(COLLECTOR),
-    ignoreFocusOut: true,
   });
   if (!collector) return;
   const { spans, warnings } = await workbench.workWithProgress('Sending the run', run.file, (host, hooks) =>
@@ -50,7 +50,7 @@ async function toCollector(workbench: Workbench, { run, branch }: Subject) {
 
 export async function exportSubject(workbench: Workbench, subject: Subject) {
   const { run, branch } = subject;
-  const choice = await vscode.window.showQuickPick(CHOICES, {
+  const choice = await pick(CHOICES, {
     title: 'Export run',
     placeHolder: "Keys and this machine's paths are taken out",
   });

@@ -9,7 +9,7 @@ import { probe } from '../../models/probe';
 import { BaseUrl, readProfiles, saveProfile } from '../../models/profiles';
 import { RULES } from '../../models/names';
 import { notify } from '../commands/notices';
-import { pickOrType } from '../commands/pick-or-type';
+import { newList, askText, pickOrType } from '../commands/dialogs';
 import { hostFor, secretFor } from '../host';
 import { plainNotice, type Workbench } from '../workbench';
 
@@ -71,12 +71,11 @@ async function askAddress() {
 }
 
 async function askKey(baseUrl: string, hasOne: boolean, refusal: string | undefined) {
-  const key = await vscode.window.showInputBox({
+  const key = await askText({
     title: 'Endpoint (2/3): key',
     prompt: plainNotice(refusal ?? `It is kept in VS Code's secret storage, and sent only to ${baseUrl}.`),
     placeHolder: hasOne ? 'Leave it empty to keep the present key' : 'Leave it empty if the server needs none',
     password: true,
-    ignoreFocusOut: true,
     validateInput: (text) => (/^[ -~]*$/.test(text.trim()) ? undefined : 'A key has only plain ASCII characters.'),
   });
   return key?.trim();
@@ -113,11 +112,10 @@ async function attempt<T>(
   placeholder: string,
   request: (signal: AbortSignal) => Promise<T>,
 ): Promise<{ value?: T; fault?: string } | undefined> {
-  const waiting = Object.assign(vscode.window.createQuickPick(), {
+  const waiting = newList({
     title: 'Endpoint',
     placeholder,
     busy: true,
-    ignoreFocusOut: true,
   });
   const cancel = new AbortController();
   waiting.onDidHide(() => cancel.abort());

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { DEFAULT_REPOSITORY, isRepository, LOCAL } from '../../models/local';
 import { requireLlamaServer } from '../../models/llama-server';
-import { pickOrType } from '../commands/pick-or-type';
+import { pickOrType } from '../commands/dialogs';
 import { rememberModel } from '../commands/settings';
 import type { Workbench } from '../workbench';
 

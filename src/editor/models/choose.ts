@@ -4,6 +4,7 @@ import { messageOf } from '../../errors';
 import { isLocalName } from '../../models/local';
 import { profilesPath, readProfiles } from '../../models/profiles';
 import { RULES } from '../../models/names';
+import { pick } from '../commands/dialogs';
 import { notify, withoutIcons } from '../commands/notices';
 import { chosenModel, namedModels, setChosenModel } from '../commands/settings';
 import type { Workbench } from '../workbench';
@@ -63,7 +64,7 @@ export async function pickModel(workbench: Workbench, title: string) {
         ]
       : []),
   ];
-  const picked = await vscode.window.showQuickPick(options, { title, matchOnDescription: true, ignoreFocusOut: true });
+  const picked = await pick(options, { title, matchOnDescription: true });
   return picked?.steps ? picked.steps() : picked?.name;
 }
 

@@ -5,6 +5,7 @@ import { inputError } from '../../errors';
 import { exportTemplate } from '../../prompts/files';
 import { agentOf } from '../../runs/agent';
 import { promptFolderOf } from '../../runs/host';
+import { pick } from '../commands/dialogs';
 import { callOfRole, callsBehind, withSubject, type Subject } from '../commands/target';
 import { hostFor } from '../host';
 import type { Workbench } from '../workbench';
@@ -29,7 +30,7 @@ async function editPrompt(workbench: Workbench, subject?: Subject) {
   const prompts = agents.flatMap((agent) => agent.roles.map((role) => optionOf(agent, role)));
   const picked =
     prompts.find(({ label }) => label === selected) ??
-    (await vscode.window.showQuickPick(prompts, { title: 'Edit the prompt of', matchOnDescription: true }));
+    (await pick(prompts, { title: 'Edit the prompt of', matchOnDescription: true }));
   if (!picked) return undefined;
 
   const { file } = exportTemplate(promptFolderOf(hostFor(workbench, place)), picked.agent, picked.role);

@@ -4,6 +4,7 @@ import { findBranch, ordinaryBranches } from '../../graph/lookup';
 import type { Rival } from '../../protocol';
 import { spellAnswer } from '../../runs/wording';
 import { readRun } from '../../storage/run-reader';
+import { pick } from '../commands/dialogs';
 import { withoutIcons } from '../commands/notices';
 import type { Subject } from '../commands/target';
 import { findRuns } from '../find-runs';
@@ -32,7 +33,7 @@ export async function pickRival({ run: { file, history }, branch: shown }: Subje
       return uri && newestOf(uri);
     },
   };
-  const picked = await vscode.window.showQuickPick([...branches, ...runs, browse], {
+  const picked = await pick([...branches, ...runs, browse], {
     title: `Compare ${shown.id} with`,
     matchOnDescription: true,
   });

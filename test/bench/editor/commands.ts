@@ -63,12 +63,9 @@ export async function* rerunning(bench) {
 }
 
 export async function* exchanging(bench) {
-  const { page, workspace, ui, quickInput } = bench;
-  /** The dialog overwrites what is typed before it has listed its first folder. */
-  async function typeFile(title, name) {
-    await ui.step(title);
-    await ui.row('room.mp4').or(ui.row('.retac')).first().waitFor();
-    await quickInput.fill(join(workspace, name));
+  const { page, workspace, ui } = bench;
+  async function typeFile(name) {
+    await ui.typePath(join(workspace, name));
     await pause(1000);
     return () => page.keyboard.press('Enter');
   }
@@ -84,7 +81,7 @@ export async function* exchanging(bench) {
     await pause(1000);
     await bench.command('ReTAC: Export Run');
     await ui.row(kind).click();
-    const time = await bench.showing(await typeFile('Export run', name), '.notification-list-item', `Exported ${name}`);
+    const time = await bench.showing(await typeFile(name), '.notification-list-item', `Exported ${name}`);
     yield [`Exporting: ${kind.toLowerCase()}`, '', [time]];
   }
 
@@ -94,6 +91,6 @@ export async function* exchanging(bench) {
   ]) {
     await bench.closeAll();
     await bench.command('ReTAC: Import Trace or Bundle');
-    yield [`Importing and opening that ${kind}`, '', [await bench.opening(await typeFile('Import trace', name))]];
+    yield [`Importing and opening that ${kind}`, '', [await bench.opening(await typeFile(name))]];
   }
 }
