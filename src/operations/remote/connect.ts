@@ -9,10 +9,13 @@ import type { ToolServerAccess } from './server';
 export function connect(
   { address, folder }: ToolServerAccess,
   options: RequestOptions,
-  onWords: (line: string) => void,
+  { onWords, onLost }: { onWords: (line: string) => void; onLost: () => void },
 ) {
   const client = new Client({ name: 'retac', version });
+  client.onclose = onLost;
   if (/^https?:\/\//.test(address)) {
+    // HTTP never closes, and a server that comes back may have forgotten the session or be another version.
+    client.onerror = onLost;
     const transport = new StreamableHTTPClientTransport(new URL(address), { requestInit: { redirect: 'error' } });
     return { client, connected: client.connect(transport, options) };
   }

@@ -23,10 +23,11 @@ export interface ToolServerAccess {
   timeoutSeconds?: number | undefined;
 }
 
-/** The user's MCP server. It is contacted, or started, on first need. */
+/** The user's MCP server. It is contacted, or started, on first need, and again after it was lost. */
 export class ToolServer {
   private session: Promise<{ client: Client; catalogue: Catalogue }> | undefined;
-  private client: Client | undefined;
+  /** The last is the session's. An earlier one may still have a call in flight. */
+  private readonly clients: Client[] = [];
   private lastWords = '';
   // Steps that run together take turns to send frames, so that each frame travels once.
   private readonly sending = pLimit(1);
@@ -44,8 +45,13 @@ export class ToolServer {
   private async connect(signal: AbortSignal | undefined) {
     const { connect } = await import('./connect');
     const options = this.options(signal);
-    const { client, connected } = connect(this.access, options, (words) => (this.lastWords = words));
-    this.client = client;
+    const { client, connected } = connect(this.access, options, {
+      onWords: (words) => (this.lastWords = words),
+      onLost: () => {
+        if (this.clients.at(-1) === client) this.session = undefined;
+      },
+    });
+    this.clients.push(client);
     await connected;
     const tools = [];
     let cursor: string | undefined;
@@ -105,8 +111,7 @@ export class ToolServer {
   }
 
   async close() {
-    const { client } = this;
-    this.session = this.client = undefined;
-    await client?.close();
+    this.session = undefined;
+    await Promise.all(this.clients.splice(0).map((client) => client.close()));
   }
 }

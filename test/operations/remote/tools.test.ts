@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { ToolServer } from '../../../src/operations/remote/server';
 import { desk, scriptWith, SIGHTINGS, takeCalls } from '../../support/desk';
+import { ROOT } from '../../support/paths';
 import { plantedDetector, toolServer } from '../../support/tool-server';
 
 const { run: detect } = plantedDetector(SIGHTINGS).object_detection;
@@ -120,4 +121,43 @@ test('a command that dies has its last words reported', async () => {
     folder: host.folder,
   });
   expect((await ask({ model: 'rules' })).view.warnings).toEqual([expect.stringMatching(/No module named torch/)]);
+});
+
+describe('a server that is lost in the middle of some work', () => {
+  const context = { report: () => undefined };
+  function open(address) {
+    const server = new ToolServer({ address, folder: ROOT });
+    onTestFinished(() => server.close());
+    return server;
+  }
+
+  test('is started again for the next call, if it is a command', async () => {
+    const program = `
+      import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+      import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+      const server = new McpServer({ name: 'mortal', version: '1' });
+      server.registerTool('pid', {}, () => ({ content: [{ type: 'text', text: String(process.pid) }] }));
+      server.registerTool('die', {}, () => process.kill(process.pid, 'SIGKILL'));
+      await server.connect(new StdioServerTransport());`;
+    const server = open(`"${process.execPath}" --input-type=module -e "${program.replaceAll('\n', ' ')}"`);
+    const call = (tool) => server.call(tool, {}, false, context);
+    const first = await call('pid');
+    expect(await call('pid')).toBe(first);
+    await expect(call('die')).rejects.toThrow('Connection closed');
+    expect(await call('pid')).not.toBe(first);
+  });
+
+  test('is met anew when it is back, so that another version is noticed', async () => {
+    const tools = { echo: { run: (args) => args } };
+    const first = await toolServer(tools);
+    const server = open(first.url);
+    expect(await server.catalogue()).toMatchObject({ version: '1' });
+    first.close();
+    for (let tries = 0; tries < 2; tries++) await expect(server.call('echo', {}, false, context)).rejects.toThrow();
+
+    const second = Object.assign(await toolServer(tools, Number(new URL(first.url).port)), { version: '2' });
+    onTestFinished(second.close);
+    expect(await server.catalogue()).toMatchObject({ version: '2' });
+    expect(await server.call('echo', { a: 1 }, false, context)).toEqual({ a: 1 });
+  });
 });
