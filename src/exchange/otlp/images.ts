@@ -1,4 +1,5 @@
 // The pictures inside a trace. One that it names by address stays an address: nothing is ever fetched.
+import pLimit from 'p-limit';
 import type { Frame } from '../../frame';
 import type { MediaContext } from '../../runs/frames';
 import { count } from '../../text';
@@ -6,6 +7,7 @@ import { isObject, type Attributes, type Span } from './span';
 
 const MAX_IMAGES = 4096;
 const MAX_DEPTH = 100;
+const AT_ONCE = 4;
 const DATA_ADDRESS = /data:image\/[\w.+-]{1,20};base64,([\w+/=-]*)/g;
 
 /** GenAI's blob part, and the inline images of Anthropic, Gemini and MCP. */
@@ -52,17 +54,19 @@ export async function takeImages(spans: readonly Span[], context: MediaContext) 
   const found = new Map<string, Frame | undefined>();
   for (const span of spans) mapImages(span, (base64) => (found.set(base64, undefined), ''));
 
-  const frames: Frame[] = [];
-  for (const base64 of [...found.keys()].slice(0, MAX_IMAGES)) {
-    const bytes = Buffer.from(base64, 'base64');
-    const picture = await context.worker.call('media.convert', { bytes }, context);
-    if (!picture) continue;
-    const { jpeg, width, height } = picture;
-    const digest = context.store.putBlob(jpeg);
-    const frame = { id: frames.length + 1, sourceIndex: frames.length, time: null, width, height, digest };
-    frames.push(frame);
-    found.set(base64, frame);
-  }
+  const stored = await pLimit(AT_ONCE).map([...found.keys()].slice(0, MAX_IMAGES), async (base64) => {
+    const picture = await context.worker.call('media.convert', { bytes: Buffer.from(base64, 'base64') }, context);
+    return (
+      picture && { base64, width: picture.width, height: picture.height, digest: context.store.putBlob(picture.jpeg) }
+    );
+  });
+  const frames = stored
+    .filter((picture) => picture !== undefined)
+    .map(({ base64, ...picture }, index) => {
+      const frame = { id: index + 1, sourceIndex: index, time: null, ...picture };
+      found.set(base64, frame);
+      return frame;
+    });
 
   const shown = new Map<string, Set<Frame>>();
   const worded = spans.map((span) =>
