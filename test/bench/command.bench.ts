@@ -1,14 +1,13 @@
 // Whole commands, as a user waits for them, on a usual input and on one ten times as large.
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Labels } from '../../src/annotation/labels';
 import { evaluationIn, firstError, ONE } from '../annotation/support';
 import { evaluation, outcome, save } from '../evaluation/made-up';
 import { retac } from '../support/cli';
+import { loopbackServer } from '../support/loopback';
 import { SAMPLE_VIDEO } from '../support/paths';
 import { scaledAgent } from './editor/scaled-agent';
 import { peakOf } from './memory';
@@ -84,8 +83,7 @@ async function measure(folder, scale) {
 export default async function bench() {
   const folder = mkdtempSync(join(tmpdir(), 'retac-bench-'));
   const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
-  const hub = createServer((_, response) => response.end());
-  await once(hub.listen(0, '127.0.0.1'), 'listening');
+  const hub = await loopbackServer();
   try {
     // Downloads the weights, if need be.
     await retac(folder, ['run', SAMPLE_VIDEO, '--question', 'Which appears first: couch or tv?', '--frames', '2']);
@@ -93,7 +91,7 @@ export default async function bench() {
     row('---', '---', '---');
     row('`node -e 0`', await timed(() => void execFileSync(process.execPath, ['-e', '0']), 9), '');
     row('`--help`', await timed(() => retac(folder, ['--help']), 9), '');
-    const mirror = { HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` };
+    const mirror = { HF_ENDPOINT: hub.origin };
     row('`doctor`, with a hub on this machine', await timed(() => retac(folder, ['doctor'], mirror)), '');
     const [usual, large] = [await measure(join(folder, 'usual'), 1), await measure(join(folder, 'large'), 10)];
     for (const what of Object.keys(usual)) row(what, usual[what], large[what]);

@@ -1,10 +1,10 @@
 // Whole `retac eval` commands against an endpoint that reads every byte and answers at once, and Inspect AI beside them.
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { retac } from '../support/cli';
+import { loopbackServer } from '../support/loopback';
 import { sighting } from '../support/misreading';
 import { redisServer } from '../support/redis';
 import { completion } from '../support/scripted-endpoint';
@@ -30,17 +30,12 @@ const REPLY = JSON.stringify(
 
 async function drainingEndpoint() {
   const seen = { calls: 0, bytes: 0 };
-  const server = createServer((request, response) => {
+  const server = await loopbackServer((request, response) => {
     const answer = () => response.writeHead(200, { 'content-type': 'application/json' }).end(REPLY);
     request.on('data', ({ length }) => (seen.bytes += length));
     request.on('end', () => (seen.calls++, request.url.startsWith('/slow') ? setTimeout(answer, SLOW_MS) : answer()));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
-    origin: `http://127.0.0.1:${server.address().port}`,
-    seen,
-    close: () => server.close().closeAllConnections(),
-  };
+  return { ...server, seen };
 }
 
 const bytesIn = (folder) =>

@@ -1,16 +1,16 @@
 // Each mishap, met by every command that it can reach: the message names the cause, nothing that was stored is lost,
 // and the same command works once the cause is gone.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { appendFileSync, copyFileSync, cpSync, mkdtempSync, readdirSync } from 'node:fs';
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { choices, retac } from '../support/cli';
 import { SAMPLE_VIDEO, scratch } from '../support/environment';
 import { fallibleRetac, SCENE } from '../support/fallible-retac';
+import { loopbackServer } from '../support/loopback';
+import { killChildOf, MORTAL } from '../support/mishaps';
 import { scriptedEndpoint } from '../support/scripted-endpoint';
 import { plantedDetector, toolServer } from '../support/tool-server';
 
@@ -42,7 +42,7 @@ let isHanging = false;
 function commandIn(folder, under) {
   const model = ['--model', 'scripted', '--tools', tools.url];
   // The hub is never asked for weights here, but `doctor` looks for it.
-  const env = { HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` };
+  const env = { HF_ENDPOINT: hub.origin };
   return (words) =>
     retac(
       folder,
@@ -63,8 +63,7 @@ beforeAll(async () => {
   const answer = (call) => (call.role === 'probe' ? { left_half: 'yellow', right_half: 'green' } : script(call));
   endpoint = await scriptedEndpoint((call) => (isHanging ? new Promise(() => undefined) : answer(call)));
   tools = await toolServer(plantedDetector(SCENE));
-  hub = createServer((_, response) => response.end());
-  await once(hub.listen(0, '127.0.0.1'), 'listening');
+  hub = await loopbackServer();
   original = mkdtempSync(join(tmpdir(), 'retac-mishaps-'));
   copyFileSync(SAMPLE_VIDEO, join(original, VIDEO));
   giveModel(original);
@@ -110,8 +109,6 @@ function setUp({ frames = true } = {}) {
   };
 }
 
-// Root writes anywhere, unless it gives up that right.
-const MORTAL = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : [];
 const canForbid = process.platform !== 'win32' && spawnSync('env', [...MORTAL, 'true']).status === 0;
 
 describe.runIf(canForbid)('a read-only folder', () => {
@@ -181,9 +178,7 @@ test
   async (name) => {
     const { command, expectRecovery } = setUp({ frames: false });
     const running = command(COMMANDS[name]);
-    const { pid } = running.child;
-    const children = () => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8');
-    process.kill(await vi.waitUntil(() => Number(children()), { timeout: 30_000, interval: 2 }), 'SIGKILL');
+    await killChildOf(running);
     await expectRecovery(await running, /The video and detection process stopped/, () => undefined, COMMANDS[name]);
   },
 );

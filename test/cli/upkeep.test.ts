@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { retac } from '../support/cli';
 import { ROOT, scratch } from '../support/environment';
+import { loopbackServer } from '../support/loopback';
 import { Raw, scriptedEndpoint } from '../support/scripted-endpoint';
 
 async function endpointThat(reply) {
@@ -66,16 +66,14 @@ describe('doctor', () => {
   /** With a hub that has only DETR, and no weights downloaded. */
   async function doctor(args, env = {}) {
     const requests = [];
-    const hub = createServer(({ method, url }, response) => {
+    const hub = await loopbackServer(({ method, url }, response) => {
       requests.push(method);
       response.writeHead(url.includes('detr') ? 200 : 403).end();
     });
-    await new Promise((listening) => hub.listen(0, '127.0.0.1', listening));
-    onTestFinished(() => hub.close());
+    onTestFinished(hub.close);
     const folder = scratch();
-    const HF_ENDPOINT = `http://127.0.0.1:${hub.address().port}`;
     const ended = await retac(folder, ['doctor', '--json', '--weights', folder, ...args], {
-      HF_ENDPOINT,
+      HF_ENDPOINT: hub.origin,
       NO_PROXY: '*',
       no_proxy: '*',
       ...env,

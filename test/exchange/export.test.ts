@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { unzipSync } from 'fflate';
@@ -12,6 +10,7 @@ import { sum } from '../../src/lists';
 import { retac } from '../support/cli';
 import { desk, scriptWith, workedExample } from '../support/desk';
 import { ROOT, scratch } from '../support/environment';
+import { loopbackServer } from '../support/loopback';
 import { ADA, elsewhere, exported, FIRST_ERROR, opened } from './support';
 
 const spansIn = (file) => readSpans(readFileSync(file), file).spans;
@@ -102,13 +101,12 @@ test('no export holds a key or a path, and labels still find what was redacted',
 
 async function collector(reply = (response) => response.end()) {
   const posts = [];
-  const server = createServer(async (request, response) => {
+  const server = await loopbackServer(async (request, response) => {
     posts.push({ url: request.url, headers: request.headers, body: await buffer(request) });
     reply(response);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close());
-  return { posts, address: `http://127.0.0.1:${server.address().port}` };
+  onTestFinished(server.close);
+  return { posts, address: server.origin };
 }
 
 test("a collector gets every span once, and only its own host's headers", async () => {

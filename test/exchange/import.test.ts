@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
@@ -12,6 +10,7 @@ import { recompute } from '../../src/runs/recompute';
 import { tryTimes } from '../../src/runs/spread';
 import { placesOf } from '../../src/runs/stepping/places';
 import { testData } from '../support/environment';
+import { loopbackServer } from '../support/loopback';
 import { keyValues, lookingAgent, span, spanId, traceOf } from '../support/traces';
 import { ADA, elsewhere, FIRST_ERROR, png } from './support';
 import { damaged, expectReadOrRefused } from '../support/fuzz';
@@ -128,10 +127,9 @@ test.each(
 
 test('missing parents and odd fields open, with notes, and no address is fetched', async () => {
   const asked = [];
-  const server = createServer((request, response) => response.end(String(asked.push(request.url))));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close());
-  const address = `http://127.0.0.1:${server.address().port}/a.png`;
+  const server = await loopbackServer((request, response) => response.end(String(asked.push(request.url))));
+  onTestFinished(server.close);
+  const address = `${server.origin}/a.png`;
   const svg = Buffer.from(
     `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><image href="${address}"/></svg>`,
   );

@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Endpoint } from '../../src/models/endpoint/endpoint';
 import { probe } from '../../src/models/probe';
 import { Raw, scriptedEndpoint } from '../support/scripted-endpoint';
@@ -45,4 +45,12 @@ test.each([
   [refusal(404, 'no such model'), /does not serve m/],
 ])('a refusal names its cause and remedy (%#)', async (reply, message) => {
   await expect(probed(() => reply)).rejects.toThrow(message);
+});
+
+test('an endpoint that never answers is given three minutes', async () => {
+  const late = new AbortController();
+  const timeout = vi.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(late.signal);
+  onTestFinished(() => timeout.mockRestore());
+  await expect(probed(() => new Promise(() => late.abort()))).rejects.toThrow('did not answer in 3 minutes');
+  expect(timeout).toHaveBeenNthCalledWith(1, 180_000);
 });

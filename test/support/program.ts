@@ -1,14 +1,10 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { onTestFinished, vi } from 'vitest';
+import { freePort } from './loopback';
 
 /** Starts a server program on a free loopback port for this test. `argsFor(port)` gives its arguments. */
 export async function serve(command, argsFor, isReady = () => true) {
-  const probe = createServer();
-  await once(probe.listen(0, '127.0.0.1'), 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
+  const port = await freePort();
 
   const child = spawn(command, argsFor(String(port)), { stdio: 'ignore' });
   onTestFinished(() => void child.kill('SIGKILL'));

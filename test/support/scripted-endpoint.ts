@@ -1,5 +1,5 @@
-import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { loopbackServer } from './loopback';
 
 /** A reply that is not a plain completion of some JSON. */
 export class Raw {
@@ -19,7 +19,7 @@ export const completion = (message, rest = {}, finish_reason = 'stop') => ({
  */
 export async function scriptedEndpoint(script) {
   const calls = [];
-  const server = createServer(async (request, response) => {
+  const server = await loopbackServer(async (request, response) => {
     const send = ({ body, status, headers }) =>
       response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
     if (request.method === 'GET') return send(new Raw({ object: 'list', data: [{ id: 'scripted' }] }));
@@ -49,13 +49,12 @@ export async function scriptedEndpoint(script) {
     };
     send(new Raw(completion({ content }, { usage })));
   });
-  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
   return {
-    url: `http://127.0.0.1:${server.address().port}/v1`,
+    url: `${server.origin}/v1`,
     calls,
     /** The roles called since this was last asked. */
     takeRoles: () => calls.splice(0).map(({ role }) => role),
-    close: () => void server.close().closeAllConnections(),
+    close: () => void server.close(),
   };
 }
 

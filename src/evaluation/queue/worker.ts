@@ -20,6 +20,7 @@ import { connect, Order, QUEUE, sittingIn, soon, type Reply } from './protocol';
 /** A killed worker's jobs wait about this long. One that is only slow loses nothing by it: its runs stay locked. */
 const LEASE_MS = 6000;
 const SITTINGS_KEPT = 4;
+const SAME_DATA = 'Give every machine the same data.';
 const UNDONE: Answered = { outcomes: [], spent: NOTHING };
 
 export interface WorkerHooks {
@@ -94,9 +95,8 @@ async function joinSitting(host: Host, folder: string, { caps }: Order, concurre
   );
   const asked = new Map(experiment.inputs.asked);
   const chosen = all.filter(({ id }) => asked.has(id));
-  const digests = await digestQuestions(chosen);
+  const digests = await digestQuestions(chosen, SAME_DATA);
   const [other] = [...asked].find(([id, digest]) => digests.get(id) !== digest) ?? [];
-  if (other !== undefined)
-    throw inputError(`Question ${other} is not here as the evaluation has it.`, 'Give every machine the same data.');
+  if (other !== undefined) throw inputError(`Question ${other} is not here as the evaluation has it.`, SAME_DATA);
   return { answerer, questions: new Map(chosen.map((question) => [question.id, question])) };
 }

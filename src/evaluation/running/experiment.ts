@@ -55,7 +55,10 @@ export async function planExperiment(host: Host, request: Request, signal?: Abor
   const corrected = request.edits.map(({ question }) => question);
   requireKnown(corrected, idsOf(all), 'edited question', 'Give edits that were made on this benchmark.');
   const questions = choose(all, request);
-  const digests = await digestQuestions(questions);
+  const digests = await digestQuestions(
+    questions,
+    'Point --media at its folder, or choose other questions with --ids.',
+  );
 
   const manifest: Manifest = {
     format: 'retac-evaluation',

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { inputError, messageOf } from '../../errors';
+import { inputError, messageOf, RetacError } from '../../errors';
 import type { Sampling } from '../../frame';
 import { digestOf } from '../../graph/digest';
 import { groupBy, sum } from '../../lists';
@@ -17,7 +17,7 @@ export const sceneByScene = (questions: readonly Question[]) => [...groupBy(ques
  * For each question's id, a digest of what is asked, with its media by size: that survives a move, and tells other
  * footage apart without reading it. Throws if any media is missing.
  */
-export async function digestQuestions(questions: readonly Question[]) {
+export async function digestQuestions(questions: readonly Question[], remedy: string) {
   const digests = new Map<string, string>();
   const missing: { fault: string; same: Question[] }[] = [];
   await pLimit(8).map(groupBy(questions, mediaKey).values(), async (same) => {
@@ -36,7 +36,7 @@ export async function digestQuestions(questions: readonly Question[]) {
   const lacking = count(sum(missing.map(({ same }) => same.length)), 'question');
   throw inputError(
     `Media is missing for ${lacking} of ${questions.length}:${faults.slice(0, 5).join('')}${faults.length > 5 ? '\n  ...' : ''}`,
-    '\nPoint --media at its folder, or choose other questions with --ids.',
+    `\n${remedy}`,
   );
 }
 
@@ -59,7 +59,13 @@ export function frameSource(frames: number, context: MediaContext) {
   }
   return (question: Question) => {
     const key = mediaKey(question);
-    const scene = latest.get(key) ?? limit(load, question);
+    const scene =
+      latest.get(key) ??
+      limit(load, question).catch((error: unknown) => {
+        // A broken file would fail again, but a killed worker must not fail the rest of the scene's questions.
+        if (!(error instanceof RetacError && error.kind === 'input')) latest.delete(key);
+        throw error;
+      });
     latest.set(key, scene);
     for (const old of [...latest.keys()].slice(0, -2)) latest.delete(old);
     return scene;

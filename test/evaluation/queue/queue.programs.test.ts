@@ -1,9 +1,13 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
-import { expect, onTestFinished, test } from 'vitest';
-import { QUEUE } from '../../../src/evaluation/queue/protocol';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { QUEUE, sittingFile } from '../../../src/evaluation/queue/protocol';
 import { retac } from '../../support/cli';
+import { killChildOf, MORTAL } from '../../support/mishaps';
 import { redisServer } from '../../support/redis';
 import { Raw } from '../../support/scripted-endpoint';
 import { CALLS_EACH, commandsFor } from '../running/killing';
@@ -16,18 +20,17 @@ async function fleet(onCall) {
   onTestFinished(redis.kill);
   const commands = await commandsFor(SIZE, onCall);
   const workers = {};
-  async function hire(...keys) {
-    for (const key of keys) {
-      const flags = ['--queue', redis.url, '--base-url', commands.endpoint.url, '--concurrency', String(AT_ONCE)];
-      workers[key] = commands.command(['worker', ...flags], { OPENAI_API_KEY: key });
-    }
-    await Promise.all(keys.map((key) => once(workers[key].child.stderr, 'data')));
+  async function hireOne(key, under) {
+    const flags = ['--queue', redis.url, '--base-url', commands.endpoint.url, '--concurrency', String(AT_ONCE)];
+    workers[key] = commands.command(['worker', ...flags], { OPENAI_API_KEY: key }, under);
+    await once(workers[key].child.stderr, 'data');
   }
   return {
     ...commands,
     redis,
     workers,
-    hire,
+    hireOne,
+    hire: (...keys) => Promise.all(keys.map((key) => hireOne(key))),
     queueing: (...more) => commands.evaluating('--queue', redis.url, ...more),
   };
 }
@@ -102,6 +105,68 @@ test('a worker with a wrong key quits, and the command stops when no worker is l
   expect([await queueing(), await workers.wrong]).toMatchObject([told, told]);
   await hire('right');
   expect((await queueing('--json')).json()).toMatchObject({ questions: SIZE, failed: 0 });
+});
+
+describe("a worker's own mishap is named, and the same command then goes on", () => {
+  async function expectRecovery({ queueing, hire, workers }, ended, cause) {
+    expect(ended.stderr).toMatch(cause);
+    workers.unlucky.child.kill('SIGTERM');
+    await workers.unlucky;
+    await hire('other');
+    expect((await queueing('--json')).json()).toMatchObject({ questions: SIZE, failed: 0, stopped: null });
+  }
+  /** Has the command give out its orders, so that a mishap can come after its own checks. */
+  async function ordered({ queueing, folder }) {
+    const running = queueing();
+    await vi.waitUntil(() => existsSync(sittingFile(join(folder, 'out'))), 30_000);
+    return { running };
+  }
+
+  test('a folder that it may not write in', async () => {
+    const staff = await fleet();
+    const { running } = await ordered(staff);
+    execFileSync('chmod', ['-R', 'a-w', staff.folder]);
+    await staff.hireOne('unlucky', MORTAL);
+    const ended = await running;
+    execFileSync('chmod', ['-R', 'u+w', staff.folder]);
+    expect(staff.endpoint.calls).toEqual([]);
+    await expectRecovery(staff, ended, /Cannot write .*: permission denied/);
+  });
+
+  test('media that has moved', async () => {
+    const staff = await fleet();
+    const { running } = await ordered(staff);
+    const [here, there] = ['scene.png', 'moved.png'].map((name) => join(staff.folder, name));
+    renameSync(here, there);
+    await staff.hireOne('unlucky');
+    const ended = await running;
+    renameSync(there, here);
+    await expectRecovery(staff, ended, /scene.png does not exist.\s+Give every machine the same data/);
+  });
+
+  test('a killed video and detection process', async () => {
+    const staff = await fleet();
+    await staff.hireOne('unlucky');
+    const running = staff.queueing('--json');
+    await killChildOf(staff.workers.unlucky);
+    const ended = await running;
+    expect(ended.json().failed).toBeLessThanOrEqual(AT_ONCE);
+    await expectRecovery(staff, ended, /The video and detection process stopped/);
+  });
+
+  test('an endpoint that hangs', async () => {
+    const staff = await fleet((_, call) => (keyOf(call) === 'unlucky' ? new Promise(() => {}) : undefined));
+    const giveModel = (rest) =>
+      writeFileSync(
+        join(staff.folder, 'models.json'),
+        JSON.stringify({ profiles: { scripted: { baseUrl: staff.endpoint.url, ...rest } } }),
+      );
+    giveModel({ timeoutSeconds: 0.2 });
+    await staff.hireOne('unlucky');
+    const ended = await staff.queueing();
+    giveModel();
+    await expectRecovery(staff, ended, /The endpoint did not answer in time/);
+  });
 });
 
 test('without Redis both commands say so, and hide its password; Ctrl+C ends them while it is away', async () => {

@@ -1,5 +1,5 @@
 // Real commands on a table whose every question takes seven calls, for tests that kill them.
-import { readdirSync } from 'node:fs';
+import { copyFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { readRun } from '../../../src/storage/run-reader';
@@ -30,9 +30,10 @@ export async function commandsFor(size, onCall = () => undefined) {
     async (call) => (await onCall(endpoint.calls.length, call)) ?? (ROLES[call.role] ?? verdicts)(call),
   );
   onTestFinished(endpoint.close);
-  writeLines(join(folder, 'table.jsonl'), rowsOf(size, join(ROOT, 'media/icon.png')));
-  function command(args, env) {
-    const running = retac(folder, args, env);
+  copyFileSync(join(ROOT, 'media/icon.png'), join(folder, 'scene.png'));
+  writeLines(join(folder, 'table.jsonl'), rowsOf(size, 'scene.png'));
+  function command(args, env, under) {
+    const running = retac(folder, args, env, under);
     onTestFinished(() => void running.child.kill('SIGKILL'));
     return running;
   }

@@ -1,9 +1,8 @@
-import { once } from 'node:events';
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { SAMPLE_VIDEO, scratch } from '../../support/environment';
+import { loopbackServer } from '../../support/loopback';
 import { load, refusal } from './support';
 
 const UNREADABLE = refusal(/is not a video that can be read.*convert it to MP4/);
@@ -27,10 +26,9 @@ test.for([
 
 test('fetches neither an address nor a playlist entry', async () => {
   let requests = 0;
-  const server = createServer((_, response) => response.end(readFileSync(SAMPLE_VIDEO), () => requests++));
-  onTestFinished(() => void server.close());
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const address = `http://127.0.0.1:${server.address().port}/a.mp4`;
+  const server = await loopbackServer((_, response) => response.end(readFileSync(SAMPLE_VIDEO), () => requests++));
+  onTestFinished(server.close);
+  const address = `${server.origin}/a.mp4`;
   await expect(load(address)).rejects.toMatchObject(refusal(/does not exist.*local video/));
   await expect(load(besideVideo('a.m3u8', playlist(address)))).rejects.toMatchObject(UNREADABLE);
   expect(requests).toBe(0);

@@ -1,14 +1,13 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import sharp from 'sharp';
 import { onTestFinished, vi } from 'vitest';
 import { Worker } from '../../../src/worker/client';
 import { TOOLS, WORKER_SCRIPT } from '../../support/environment';
+import { loopbackServer } from '../../support/loopback';
 
 export const PYTHON = join(TOOLS, 'python/bin/python');
 
@@ -47,16 +46,15 @@ export const checkpointIn = (modelFolder, repository, names) => ({
 /** A model hub on loopback, named by HF_ENDPOINT until the test ends. Gives the list of paths asked for. */
 export async function mockHub(respond) {
   const requests = [];
-  const server = createServer((request, response) => {
+  const server = await loopbackServer((request, response) => {
     requests.push(request.url);
     respond(request, response);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${server.address().port}/`);
+  vi.stubEnv('HF_ENDPOINT', `${server.origin}/`);
   vi.stubEnv('no_proxy', '127.0.0.1');
   onTestFinished(() => {
     vi.unstubAllEnvs();
-    server.close().closeAllConnections();
+    return server.close();
   });
   return requests;
 }
