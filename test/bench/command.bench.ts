@@ -62,6 +62,8 @@ async function measure(folder, scale) {
     };
     await onCopy('`rerun --times` (10), with a scripted model', 'rerun', '--times', `${10 * scale}`);
     await onCopy('`blame` (100 calls)', 'blame', '--truth', 'A', '--max-calls', `${100 * scale}`);
+    const planting = ['--truth', 'C', '--failures', `${scale}`, '--max-calls', '100', '--out', 'planted'];
+    await onCopy('`inject` (one failure, and 100 calls to find it)', 'inject', ...planting);
   } finally {
     agent.close();
   }

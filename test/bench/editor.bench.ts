@@ -10,17 +10,18 @@ import { evaluating } from './editor/evaluating';
 import { exchanging, rerunning } from './editor/commands';
 import { editing, looking, opening } from './editor/run';
 import { scaledAgent } from './editor/scaled-agent';
+import { coding, starting } from './editor/starting';
 import { activating, stepping } from './editor/window';
 import { printTimes, stopwatchOn } from './stopwatch';
 
-const PARTS = { opening, looking, editing, stepping, rerunning, exchanging, evaluating, activating };
+const PARTS = { opening, looking, editing, stepping, rerunning, exchanging, evaluating, starting, coding, activating };
 const wanted = process.env.RETAC_BENCH_PARTS?.split(',') ?? Object.keys(PARTS);
 
 async function* measure(scale) {
   const agent = await scaledAgent(scale);
   const editor = await startRunEditor({
     env: { OPENAI_BASE_URL: agent.endpoint.url },
-    settings: { 'retac.annotator': ANNOTATOR },
+    settings: { 'retac.annotator': ANNOTATOR, 'files.autoSave': 'off' },
     machineSettings: { 'retac.tools': agent.tools.url },
   });
   try {
