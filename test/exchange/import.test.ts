@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { readSpans } from '../../src/exchange/otlp/read';
 import { asProtobuf } from '../../src/exchange/otlp/write';
 import { storeFor } from '../../src/runs/host';
@@ -254,4 +254,17 @@ test('real traces open', async (context) => {
   expect(helm.view.nodes.map(({ stage }) => stage)).toEqual(['agent', 'agent', 'model', 'tool', 'model']);
   expect(helm.view.cost.total).toMatchObject({ calls: 2, inputTokens: 2256 + 2392, outputTokens: 13 + 116 });
   expect(helm.notes[0]).toContain('The parent of 9 spans is missing.');
+});
+
+test('an import that fails at one image leaves nothing of the others', async () => {
+  const { host, take, files } = elsewhere();
+  const images = await Promise.all(['red', 'green', 'blue'].map(png));
+  const spans = images.map((image, at) =>
+    span(at + 1, 'look', tool(`data:image/png;base64,${image.toString('base64')}`)),
+  );
+  const converting = vi.spyOn(host.worker, 'call').mockRejectedValueOnce(new Error('It was killed.'));
+  onTestFinished(() => converting.mockRestore());
+  await expect(take(traceOf(...spans))).rejects.toThrow('It was killed.');
+  await Promise.allSettled(converting.mock.results.map(({ value }) => value));
+  expect(files()).toEqual(['in']);
 });

@@ -1,6 +1,7 @@
 // The pictures inside a trace. One that it names by address stays an address: nothing is ever fetched.
 import pLimit from 'p-limit';
 import type { Frame } from '../../frame';
+import { together } from '../../graph/graph';
 import type { MediaContext } from '../../runs/frames';
 import { count } from '../../text';
 import { isObject, type Attributes, type Span } from './span';
@@ -54,12 +55,14 @@ export async function takeImages(spans: readonly Span[], context: MediaContext) 
   const found = new Map<string, Frame | undefined>();
   for (const span of spans) mapImages(span, (base64) => (found.set(base64, undefined), ''));
 
-  const stored = await pLimit(AT_ONCE).map([...found.keys()].slice(0, MAX_IMAGES), async (base64) => {
+  async function keep(base64: string) {
     const picture = await context.worker.call('media.convert', { bytes: Buffer.from(base64, 'base64') }, context);
-    return (
-      picture && { base64, width: picture.width, height: picture.height, digest: context.store.putBlob(picture.jpeg) }
-    );
-  });
+    if (!picture) return undefined;
+    return { base64, width: picture.width, height: picture.height, digest: context.store.putBlob(picture.jpeg) };
+  }
+  const limit = pLimit(AT_ONCE);
+  // None may still be writing when a failed import is removed.
+  const stored = await together([...found.keys()].slice(0, MAX_IMAGES).map((base64) => limit(keep, base64)));
   const frames = stored
     .filter((picture) => picture !== undefined)
     .map(({ base64, ...picture }, index) => {

@@ -2,6 +2,7 @@ import { copyFile, mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import { together } from '../../../graph/graph';
 import { mediaJob, unchangedMedia } from '../../../storage/media';
 import { Store } from '../../../storage/store';
 import type { OperationContext } from '../../operation';
@@ -87,8 +88,7 @@ async function surveyIn(folder: string, isGlobal: boolean, context: OperationCon
   const limit = pLimit(Math.min(availableParallelism(), MOST_MAPPERS));
   const mapped = mappings.map((options, index) => limit(mapInto, options, index));
   // None may still be writing when the folder is removed.
-  await Promise.allSettled(mapped);
-  const models = (await Promise.all(mapped)).flat();
+  const models = (await together(mapped)).flat();
 
   const named = storedFrames(context).map((frame) => ({ frame, stem: stemFor(frame.sourceIndex), picture: undefined }));
   const own = { images: total, isWalk: isVideo };
