@@ -30,6 +30,7 @@ export const Space = z.object({
   units: Units.describe('Unscaled lengths can only be compared with each other.'),
   gravity: Vec3.nullable().default(null).describe('A unit vector that points down; null if unknown.'),
   cloud: CloudName.optional(),
+  camera_doubt: z.string().optional().meta({ unlisted: true, description: 'Why the cameras may be wrong.' }),
 });
 export type Space = z.infer<typeof Space>;
 

@@ -45,6 +45,7 @@ export function scenesOf(nodes: readonly NodeView[], selected: string | undefine
       units: same.every(({ units }) => units === 'meters') ? 'meters' : 'unscaled',
       gravity: same.find(({ gravity }) => gravity)?.gravity ?? null,
       cloud: same.find(({ cloud }) => cloud)?.cloud,
+      camera_doubt: same.find(({ camera_doubt }) => camera_doubt)?.camera_doubt,
       shapes: [...shapes.values()],
     };
   });

@@ -104,7 +104,7 @@ function SceneView({ snapshot, scene }: { snapshot: Snapshot; scene: Scene }) {
 
   const isLoading = scene.cloud !== undefined && !points && missing === undefined;
   const noWebGl = stage?.hasWebGl === false ? 'WebGL is not available here, so the points are not drawn.' : undefined;
-  const warning = failure ?? noWebGl ?? missing;
+  const warning = failure ?? noWebGl ?? missing ?? scene.camera_doubt;
   return (
     <>
       <div

@@ -44,7 +44,7 @@ export function inFrame(frame: Pose, space: Space, value: unknown, name = ''): u
 
 const LISTS = ['frame_ids', 'members'];
 const Tuple = z.array(z.number()).min(2).max(4);
-const UNSHOWN = ['coordinate_frame', 'cloud', 'devices', 'notes', 'doubts', 'view'];
+const UNSHOWN = ['coordinate_frame', 'cloud', 'devices', 'notes', 'doubts', 'camera_doubt', 'view'];
 
 /** A value's shape, with its words but no numbers. Moving a box then changes no request for code, and loses no edit of it. */
 export function outlineOf(value: unknown, name = ''): string {

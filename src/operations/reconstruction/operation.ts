@@ -1,3 +1,4 @@
+import { Space } from '../../geometry/space';
 import type { Shape } from '../../graph/figures';
 import { thinned, unique } from '../../lists';
 import { count } from '../../text';
@@ -60,16 +61,13 @@ export const reconstructGeometry: Operation<ReconstructionArgs, ReconstructionRe
   framesToRead: () => [],
   summarize(record) {
     const placed = `${camerasOf(record).length} of ${count(record.frame_ids.length, 'frame')} placed`;
-    return `${placed} by ${record.source}, ${record.units === 'meters' ? 'in metres' : 'unscaled'}`;
+    const doubt = record.camera_doubt === undefined ? '' : ', in doubt';
+    return `${placed} by ${record.source}, ${record.units === 'meters' ? 'in metres' : 'unscaled'}${doubt}`;
   },
   draw(record) {
-    const { coordinate_frame, units, gravity, cloud } = record;
     return {
       figure: {
-        coordinate_frame,
-        units,
-        gravity,
-        cloud,
+        ...Space.parse(record),
         shapes: camerasOf(record).map((camera): Shape => ({ kind: 'camera', ...camera })),
       },
     };

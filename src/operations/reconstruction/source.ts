@@ -19,6 +19,8 @@ export interface Survey {
   dense: boolean;
   metresPerUnit: number | null;
   notes: string[];
+  /** Why the cameras may be wrong. Whatever is measured in this scene inherits it. */
+  doubt?: string | undefined;
 }
 
 /** The surroundings kept a source from its work. The message has a remedy and no path, since it enters a record. */

@@ -61,7 +61,7 @@ function doubts(views: readonly View[], gravity: Vec3 | null, isMetric: boolean)
 export function settle(survey: Survey, source: string, version: unknown, { frames, store }: OperationContext) {
   const [first] = survey.views;
   if (!first) return { error: `No frame could be placed. ${survey.notes.join(' ')}` };
-  const { metresPerUnit, dense } = survey;
+  const { metresPerUnit, dense, doubt } = survey;
   const world = intoCamera(first.extrinsics, metresPerUnit ?? 1 / (usualDepth(survey.views) || 1));
   const views = survey.views.map((view) => ({
     ...view,
@@ -78,11 +78,12 @@ export function settle(survey: Survey, source: string, version: unknown, { frame
     units: metresPerUnit === null ? 'unscaled' : 'meters',
     gravity: gravity && rounded(gravity, 5),
     cloud: storeCloud(store, { dense, frames: views }),
+    ...(doubt !== undefined && { camera_doubt: doubt }),
     metric_scale: metresPerUnit && Number(metresPerUnit.toPrecision(5)),
     frame_ids: frames.map(({ id }) => id),
     camera_extrinsics: frames.map(({ id }) => byFrame.get(id)?.extrinsics ?? null),
     camera_intrinsics: frames.map(({ id }) => byFrame.get(id)?.intrinsics ?? null),
-    notes: [...survey.notes, ...doubts(views, gravity, metresPerUnit !== null)],
+    notes: survey.notes.concat(doubt ?? [], doubts(views, gravity, metresPerUnit !== null)),
   } satisfies ReconstructionRecord;
 }
 

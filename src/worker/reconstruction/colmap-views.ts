@@ -36,6 +36,14 @@ const isPlausible = (model: ModelImage[], given: number) =>
   model.every(({ intrinsics: [[focal]], width, height }) => Math.abs(Math.log2(focal / Math.max(width, height))) < 2);
 
 const FEWEST_TRUSTED = 8;
+
+function doubtAbout({ images, dispute }: ReturnType<typeof bestOf>) {
+  if (images.length < FEWEST_TRUSTED)
+    return `COLMAP could join only ${images.length} pictures, so their places may be far out.`;
+  if (dispute === undefined) return undefined;
+  return `COLMAP's best models differ by ${Math.round(dispute)} degrees on the cameras, so the scene may be bent.`;
+}
+
 const NEIGHBOURS = 2;
 const stemOf = (name: string) => parse(name.replaceAll('\\', '/')).name;
 
@@ -44,9 +52,8 @@ export async function liftModels({ models, named, video, own }: ColmapJob): Prom
   const stems = new Set(named.map(({ stem }) => stem));
   const isSampled = (name: string) => stems.has(stemOf(name));
   const read = await Promise.all(models.map((files) => readModel(files, own ? () => true : isSampled)));
-  const images = bestOf(read.filter((model) => !own || isPlausible(model, own.images))).toSorted((a, b) =>
-    a.name.localeCompare(b.name),
-  );
+  const best = bestOf(read.filter((model) => !own || isPlausible(model, own.images)));
+  const images = best.images.toSorted((a, b) => a.name.localeCompare(b.name));
   const byStem = groupBy(images, ({ name }) => stemOf(name));
 
   const views: View[] = [];
@@ -70,7 +77,6 @@ export async function liftModels({ models, named, video, own }: ColmapJob): Prom
     const nearby = neighbours.flatMap(({ seen }) => seen.map(({ point }) => point));
     views.push(await viewOf(frame, shotOf(image, nearby), turns));
   }
-  const isDoubtful = own && views.length > 0 && images.length < FEWEST_TRUSTED;
-  const doubt = `COLMAP could join only ${images.length} pictures, so their places may be far out.`;
-  return { views, dense: false, metresPerUnit: null, notes: [...notesOn(faults), ...(isDoubtful ? [doubt] : [])] };
+  const doubt = own && views.length > 0 ? doubtAbout(best) : undefined;
+  return { views, dense: false, metresPerUnit: null, notes: notesOn(faults), doubt };
 }

@@ -163,6 +163,15 @@ describe('on the sample with its depth', () => {
     expect(server.calls).toHaveLength(1);
   });
 
+  test('a doubt about the cameras reaches what is measured three steps later, and its verdict', async () => {
+    const { run, edit } = await onSample('How tall is the refrigerator, in cm?');
+    const camera_doubt = 'The scene may be bent.';
+    const doubted = await edit('record/s2', { camera_doubt });
+    expect(run.status).toBe('VERIFIED');
+    expect(doubted.node('record/s5').value).toMatchObject({ camera_doubt });
+    expect(doubted).toMatchObject({ status: 'UNVERIFIED', answer: run.answer, note: expect.stringMatching(/bent/) });
+  });
+
   test.each([
     ['How far is the couch from the chair?', {}, null, /"chair" is ambiguous: 4 objects/],
     ['How big is the bookshelf?', {}, '1.81 m', /No frame shows the whole bookshelf/],

@@ -16,7 +16,7 @@ test('COLMAP places a real walk that starts before a wall, and not mirrored in d
   expect(errors.gravity).toBeLessThan(5);
 });
 
-// On so short a clip the model is often bent, so only its wholeness is checked.
+// Its accuracy varies from run to run, so that is left to the bench.
 test("a video's samples, which barely overlap, are placed by the frames between them", async () => {
   const video = join(scratch(), 'walk.mp4');
   const everySixth = ['-vf', "select='not(mod(n,6))'", '-fps_mode', 'vfr', '-frames:v', '21', '-crf', '18'];

@@ -1,12 +1,13 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Matrix4 } from 'three';
+import { MathUtils, Matrix4 } from 'three';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CLOUD_EXTENSION } from '../../../src/geometry/cloud';
 import { modelsIn } from '../../../src/operations/reconstruction/colmap/models';
 import { reconstructGeometry } from '../../../src/operations/reconstruction/operation';
 import { rebuildCloud } from '../../../src/operations/reconstruction/rebuild';
 import { Store } from '../../../src/storage/store';
+import { bestOf } from '../../../src/worker/reconstruction/colmap-choice';
 import { readModel } from '../../../src/worker/reconstruction/colmap-model';
 import { scratch } from '../../support/environment';
 import { modelOf, writeBinary, writeText } from './colmap-model';
@@ -86,16 +87,18 @@ test.for([writeText, writeBinary])('a damaged model is read or clearly refused (
   }
 });
 
-/** A program that answers as COLMAP 4 does, logs its commands, and as a mapper runs `mapping`. */
-function pretendColmap(mapping) {
+const GLOBAL =
+  'COLMAP 4.0.1 global_mapper view_graph_calibrator --database_path --output_path --FeatureExtraction.use_gpu';
+const INCREMENTAL = 'COLMAP 3.8 --database_path --output_path --Mapper.init_image_id1 --SiftMatching.max_ratio';
+
+/** A program that gives this help, logs its commands, and as a mapper runs `mapping`. */
+function pretendColmap(mapping, help = GLOBAL) {
   const folder = scratch();
-  const help =
-    'COLMAP 4.0.1 global_mapper view_graph_calibrator --database_path --output_path --FeatureExtraction.use_gpu';
   const script = [
     '#!/bin/sh',
     `case "$*" in help|*-h) echo '${help}'; exit;; esac`,
-    `echo "$*" >> '${folder}/log'`,
-    `[ "$1" != global_mapper ] || { ${mapping(folder)}; }`,
+    `echo "$*" >> '${folder}/log'; touch features.db`,
+    `case "$1" in *mapper) ${mapping(folder)};; esac`,
   ];
   write(join(folder, 'colmap'), script.join('\n'));
   chmodSync(join(folder, 'colmap'), 0o755);
@@ -119,9 +122,11 @@ onUnix(
       'feature_extractor --database_path features.db --FeatureExtraction.use_gpu 0',
       'exhaustive_matcher --database_path features.db --FeatureExtraction.use_gpu 0',
       'view_graph_calibrator --database_path features.db',
-      'global_mapper --database_path features.db --output_path sparse-0',
+      expect.stringMatching(/^global_mapper --database_path features.db --output_path sparse-\w+$/),
     ]);
     expect(errorsOf(record, poses).placed).toBe(6);
+    expect(record.camera_doubt).toMatch(/could join only 6 pictures/);
+    expect(record.notes).toContain(record.camera_doubt);
 
     const rebuild = (others) => {
       writeBinary(join(own, 'model'), modelOf(others, ELSEWHERE));
@@ -135,6 +140,69 @@ onUnix(
     await expect(rebuild(shuffled)).rejects.toThrow(/does not agree with the recorded cameras/);
   },
 );
+
+/** The last camera is turned by `bend` degrees, and every feature lies `misfit` pixels from where its point shows. */
+function bentModel(poses, { bend = 0, misfit = 1 }, world) {
+  const turned = poses.with(
+    -1,
+    poses
+      .at(-1)
+      .clone()
+      .multiply(new Matrix4().makeRotationY(MathUtils.degToRad(bend))),
+  );
+  const model = modelOf(
+    turned.map((pose, i) => ({ name: `0000000${i}.jpg`, pose })),
+    world,
+  );
+  for (const feature of model.images.flatMap(({ features }) => features)) feature[0] += misfit;
+  return model;
+}
+
+/** Each matching gives one model from the first start, and another from all the other starts. */
+async function reconstructFrom(models) {
+  const { folder, poses } = plainRoom([0, 2, 4, 6, 8, 10, 12, 14, 16]);
+  const choice = 'case "$*" in *init_image_id1*) start=1;; *) start=0;; esac';
+  const own = pretendColmap((own) => `${choice}; cp -r "${own}/$3-$start" "$5/0"`, INCREMENTAL);
+  for (const [database, pair] of Object.entries({ 'features.db': models.strict, 'loose.db': models.loose ?? [] }))
+    for (const [start, { placed, ...faults }] of pair.entries())
+      writeBinary(join(own, `${database}-${start}`), bentModel(poses.slice(0, placed), faults, [ELSEWHERE][start]));
+  const { record } = await reconstruct(folder, withColmap());
+  const ratios = readFileSync(join(own, 'log'), 'utf8').match(/(?<=max_ratio )\S+/g);
+  return { record, ratios, ...errorsOf(record, poses) };
+}
+
+onUnix.for([
+  ['agrees', { bend: 3, misfit: 1.02 }, undefined],
+  ['is the same model', { bend: 0, misfit: 1 }, undefined],
+  ['fits as well, and differs', { bend: 12, misfit: 1.02 }, /differ by 12 degrees/],
+  ['fits worse, and confirms nothing', { bend: 9, misfit: 1.2 }, /differ by 9 degrees/],
+])('the best start is kept, with or without a doubt, when every other %s', async ([, others, doubt]) => {
+  const { record, turn, ratios } = await reconstructFrom({ strict: [{}, others] });
+  expect([turn, ratios]).toEqual([expect.closeTo(0, 1), ['0.75']]);
+  expect(record.camera_doubt).toEqual(doubt && expect.stringMatching(doubt));
+  expect(reconstructGeometry.summarize(record).endsWith('in doubt')).toBe(Boolean(doubt));
+});
+
+test('a model that confirms the best outweighs one that fits worse, but not one that fits as well', async () => {
+  const besideOneOf = async (misfit) => {
+    const { poses } = plainRoom([0, 4, 8]);
+    const models = [{}, { bend: 1, misfit: 1.01 }, { bend: 12, misfit }].map((faults) => {
+      const folder = scratch();
+      writeBinary(folder, bentModel(poses, faults));
+      return readModel(modelsIn(folder)[0], () => true);
+    });
+    return bestOf(await Promise.all(models)).dispute;
+  };
+  expect([await besideOneOf(1.2), await besideOneOf(1.02)]).toEqual([undefined, expect.closeTo(12, 1)]);
+});
+
+onUnix('frames that strict matches leave out are placed by loose ones', async () => {
+  const loose = { misfit: 1.2 };
+  expect(await reconstructFrom({ strict: [{ placed: 5 }, { placed: 4 }], loose: [loose, loose] })).toMatchObject({
+    placed: 9,
+    ratios: ['0.75', '0.85'],
+  });
+});
 
 onUnix('finding no model is a result, and a crash is a setback', async () => {
   const { folder } = plainRoom([0, 20]);

@@ -82,8 +82,9 @@ function soundness({ value, by_user, tool_field }: Evidence, record: unknown): R
     return numberIn(value) === undefined ? fail(`${String(value)} is not a number.`) : pass("It is the user's word.");
   if (value !== null && getProperty(record, tool_field ?? '') !== value)
     return fail(`The record does not say ${value}.`);
-  const { doubts = [] } = Measured.safeParse(record).data ?? {};
-  return doubts.length > 0 ? fail(doubts.join(' ')) : pass('The record says so, and notes no doubt about it.');
+  const { doubts = [], camera_doubt = '' } = Measured.safeParse(record).data ?? {};
+  const doubt = [...doubts, camera_doubt].join(' ').trim();
+  return doubt ? fail(doubt) : pass('The record says so, and notes no doubt about it.');
 }
 
 function validity(

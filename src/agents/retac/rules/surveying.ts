@@ -93,6 +93,7 @@ export const Measured = z.object({
   objects: z.array(z.string()).default([]),
   frame_ids: z.array(z.int()).default([]),
   doubts: z.array(z.string()).default([]),
+  camera_doubt: z.string().default(''),
   instances: z.array(z.object({ object: z.string(), frame_ids: z.array(z.int()) })).default([]),
   missing: z.array(z.object({ reason: z.string() })).default([]),
 });

@@ -14,7 +14,10 @@ export const FEATURES = {
   max_num_features: 1500,
 };
 
-export const MATCHING = { use_gpu: 0, overlap: 4, max_ratio: 0.85, max_num_trials: 1000 };
+/** Tiles and planks look alike, and matches between the wrong ones bend the model. So a match must stand out. */
+export const STRICT_MATCHING = { use_gpu: 0, overlap: 4, max_ratio: 0.75, max_num_trials: 1000 };
+/** Blurred frames have too few of those. */
+export const LOOSE_MATCHING = { ...STRICT_MATCHING, max_ratio: 0.85 };
 
 /** Goes on from fewer matches, and adjusts the whole model less often. */
 const INCREMENTAL = {

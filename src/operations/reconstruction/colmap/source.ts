@@ -1,15 +1,19 @@
 import { copyFile, mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
 import { together } from '../../../graph/graph';
 import { mediaJob, unchangedMedia } from '../../../storage/media';
 import { Store } from '../../../storage/store';
+import type { ModelFiles } from '../../../worker/reconstruction/colmap-model';
 import type { OperationContext } from '../../operation';
 import { storedFrames, Unavailable, type Source, type Survey } from '../source';
 import { modelsIn } from './models';
 import { helpOn, runColmap, type Options } from './program';
-import { FEATURES, incrementalStarts, MATCHING } from './settings';
+import { FEATURES, incrementalStarts, LOOSE_MATCHING, STRICT_MATCHING } from './settings';
+
+/** Raise it when the same frames would give another scene. */
+const VERSION = 2;
 
 /** Samples are too far apart to match, so COLMAP gets this many frames for each second, within these bounds. */
 const RATE = 5;
@@ -22,6 +26,7 @@ const MOST_UNORDERED = 48;
 const MOST_MAPPERS = 4;
 
 const PATHS = { database_path: 'features.db', image_path: 'images' };
+const SPARE_DATABASE = 'loose.db';
 const PLACING = 'COLMAP: placing cameras';
 
 const stemFor = (sourceIndex: number) => String(sourceIndex).padStart(8, '0');
@@ -50,6 +55,21 @@ async function gatherImages(folder: string, context: OperationContext) {
   return files.size;
 }
 
+/** The models that a mapper makes from each of these starts. */
+async function mapFrom(starts: Options[], mapper: string, folder: string, { signal, report }: OperationContext) {
+  let done = 0;
+  const map = async (options: Options) => {
+    const output = await mkdtemp(join(folder, 'sparse-'));
+    await runColmap(mapper, { ...PATHS, output_path: basename(output), ...options }, { folder, signal });
+    report({ message: PLACING, done: ++done, total: starts.length });
+    return modelsIn(output);
+  };
+  report({ message: PLACING });
+  const limit = pLimit(Math.min(availableParallelism(), MOST_MAPPERS));
+  // None may still be writing when the folder is removed.
+  return (await together(starts.map((options) => limit(map, options)))).flat();
+}
+
 async function surveyIn(folder: string, isGlobal: boolean, context: OperationContext): Promise<Survey> {
   const { frames, worker, signal, report } = context;
   const total = await gatherImages(folder, context);
@@ -64,35 +84,25 @@ async function surveyIn(folder: string, isGlobal: boolean, context: OperationCon
   const isOneSize = new Set(frames.map(({ width, height }) => `${width} ${height}`)).size === 1;
   const isVideo = frames[0]?.time !== null;
   await run('COLMAP: finding features', 'feature_extractor', { ...FEATURES, single_camera: Number(isOneSize) });
-  await run(
-    'COLMAP: matching frames',
-    isVideo || total > MOST_UNORDERED ? 'sequential_matcher' : 'exhaustive_matcher',
-    MATCHING,
-  );
-  // The global mapper does not search for the focal length as the incremental one does.
-  if (isGlobal) await run('COLMAP: finding the focal length', 'view_graph_calibrator', {});
-  const mappings = isGlobal ? [{}] : incrementalStarts(total);
-  let done = 0;
-  const mapInto = async (options: Options, index: number) => {
-    const output = `sparse-${index}`;
-    await mkdir(join(folder, output));
-    await runColmap(
-      isGlobal ? 'global_mapper' : 'mapper',
-      { ...PATHS, output_path: output, ...options },
-      { folder, signal },
-    );
-    report({ message: PLACING, done: ++done, total: mappings.length });
-    return modelsIn(join(folder, output));
-  };
-  report({ message: PLACING });
-  const limit = pLimit(Math.min(availableParallelism(), MOST_MAPPERS));
-  const mapped = mappings.map((options, index) => limit(mapInto, options, index));
-  // None may still be writing when the folder is removed.
-  const models = (await together(mapped)).flat();
+  // COLMAP matches no pair twice in one database.
+  await copyFile(join(folder, PATHS.database_path), join(folder, SPARE_DATABASE));
 
+  async function modelsFrom(database_path: string, matching: Options, message: string) {
+    const matcher = isVideo || total > MOST_UNORDERED ? 'sequential_matcher' : 'exhaustive_matcher';
+    await run(message, matcher, { database_path, ...matching });
+    // The global mapper does not search for the focal length as the incremental one does.
+    if (isGlobal) await run('COLMAP: finding the focal length', 'view_graph_calibrator', { database_path });
+    const starts = (isGlobal ? [{}] : incrementalStarts(total)).map((start) => ({ database_path, ...start }));
+    return mapFrom(starts, isGlobal ? 'global_mapper' : 'mapper', folder, context);
+  }
   const named = storedFrames(context).map((frame) => ({ frame, stem: stemFor(frame.sourceIndex), picture: undefined }));
   const own = { images: total, isWalk: isVideo };
-  return worker.call('reconstruction.fromColmap', { models, named, own }, context);
+  const lift = (models: ModelFiles[]) => worker.call('reconstruction.fromColmap', { models, named, own }, context);
+
+  const strict = await modelsFrom(PATHS.database_path, STRICT_MATCHING, 'COLMAP: matching frames');
+  const survey = await lift(strict);
+  if (survey.views.length === frames.length) return survey;
+  return lift([...strict, ...(await modelsFrom(SPARE_DATABASE, LOOSE_MATCHING, 'COLMAP: matching more loosely'))]);
 }
 
 /** It takes every core. */
@@ -106,7 +116,7 @@ export const colmap: Source = {
     const help = await helpOn('help', context.signal);
     const isGlobal = help.includes('global_mapper') && help.includes('view_graph_calibrator');
     return {
-      version: { colmap: /COLMAP (\S+)/.exec(help)?.[1], media: context.media.fingerprint },
+      version: { code: VERSION, colmap: /COLMAP (\S+)/.exec(help)?.[1], media: context.media.fingerprint },
       async survey() {
         if (context.frames.length === 1) return refusal('COLMAP cannot tell depth from a single picture.');
         // It would search for minutes, and take whatever moves in the picture for the scene.
