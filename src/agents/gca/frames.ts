@@ -80,7 +80,7 @@ const Doubted = z.object({ doubts: z.array(z.string()) });
 function describeFrame(frame: Built, spec: FrameSpec, anchors: Node[]): Description {
   if ('error' in frame) return { summary: brief(`Not built: ${frame.error}`, 300), tone: 'bad' };
   const ofAnchors = anchors.flatMap(({ value }) => Doubted.safeParse(value).data?.doubts ?? []);
-  const doubts = unique(ofAnchors.concat(frame.camera_doubt ?? []));
+  const doubts = unique([...ofAnchors, frame.camera_doubt].filter(Boolean));
   const level = frame.levelled_by === null ? 'Tilted as the camera is.' : `Levelled by ${frame.levelled_by}.`;
   const names = ['right', 'down', spec.compass === null ? 'forward' : `forward (${spec.compass})`];
   const shape = { kind: 'axes' as const, origin: frame.origin, axes: axesOf(frame), names, label: 'reference frame' };

@@ -61,7 +61,7 @@ export const reconstructGeometry: Operation<ReconstructionArgs, ReconstructionRe
   framesToRead: () => [],
   summarize(record) {
     const placed = `${camerasOf(record).length} of ${count(record.frame_ids.length, 'frame')} placed`;
-    const doubt = record.camera_doubt === undefined ? '' : ', in doubt';
+    const doubt = record.camera_doubt ? ', in doubt' : '';
     return `${placed} by ${record.source}, ${record.units === 'meters' ? 'in metres' : 'unscaled'}${doubt}`;
   },
   draw(record) {

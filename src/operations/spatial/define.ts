@@ -46,7 +46,7 @@ const Common = z.object({
   units: Space.shape.units.describe(''),
   gravity: Space.shape.gravity.meta({ unlisted: true }),
   cloud: Space.shape.cloud.meta({ unlisted: true }),
-  camera_doubt: Space.shape.camera_doubt,
+  camera_doubt: Space.shape.camera_doubt.meta({ unlisted: true, readOnly: true }),
 });
 
 /** Millimetres, where there are metres: records go into prompts, where more digits only cost tokens. */

@@ -170,6 +170,7 @@ describe('on the sample with its depth', () => {
     expect(run.status).toBe('VERIFIED');
     expect(doubted.node('record/s5').value).toMatchObject({ camera_doubt });
     expect(doubted).toMatchObject({ status: 'UNVERIFIED', answer: run.answer, note: expect.stringMatching(/bent/) });
+    expect((await edit('record/s2', { camera_doubt: '' })).status).toBe('VERIFIED');
   });
 
   test.each([
