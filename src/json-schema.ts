@@ -44,9 +44,9 @@ function plainShape({ type, enum: values, const: constant, items, prefixItems, .
   if (items) return `[${shapeOf(items)}, ...]`;
   const { properties, required = [], additionalProperties: rest } = object;
   if (properties) {
-    const fields = Object.entries(properties).map(
-      ([name, field]) => `${name}${required.includes(name) ? '' : '?'}: ${shapeOf(field)}`,
-    );
+    const fields = Object.entries(properties)
+      .filter(([, field]) => !field.unlisted)
+      .map(([name, field]) => `${name}${required.includes(name) ? '' : '?'}: ${shapeOf(field)}`);
     return `{${fields.join(', ')}}`;
   }
   if (typeof rest === 'object') return `{<name>: ${shapeOf(rest)}}`;
