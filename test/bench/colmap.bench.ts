@@ -11,7 +11,7 @@ import { loadFrames } from '../../src/runs/frames';
 import { Store } from '../../src/storage/store';
 import { Worker } from '../../src/worker/client';
 import { errorsOf } from '../operations/reconstruction/walks';
-import { ROOT, WORKER_SCRIPT } from '../support/paths';
+import { SAMPLE_VIDEO, WORKER_SCRIPT } from '../support/paths';
 
 const [CLIPS, LENGTH, STEP] = [16, 21, 6];
 
@@ -24,8 +24,7 @@ export default async function bench() {
     for (const first of evenlySpaced(FRAME_COUNT - (LENGTH - 1) * STEP, CLIPS)) {
       const clip = join(store.root, `${first}.mp4`);
       const cut = ['-vf', `select='gte(n,${first})*not(mod(n-${first},${STEP}))'`, '-frames:v', String(LENGTH)];
-      const sample = join(ROOT, 'media/sample/room.mp4');
-      execFileSync('ffmpeg', ['-v', 'error', '-i', sample, ...cut, '-fps_mode', 'vfr', '-crf', '18', clip]);
+      execFileSync('ffmpeg', ['-v', 'error', '-i', SAMPLE_VIDEO, ...cut, '-fps_mode', 'vfr', '-crf', '18', clip]);
       const { frames, fingerprint } = await loadFrames([clip], LENGTH, { store, worker });
       const media = { paths: () => [clip], fingerprint };
       const scene = { frames, media, settings: { geometry: 'colmap' }, store, worker, report() {} };
